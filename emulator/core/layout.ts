@@ -9,6 +9,9 @@ export const REGISTERS_OFFSET: number = 2 * ADDRESS_SPACE;
 export const ENTRIES_OFFSET: number = REGISTERS_OFFSET + 0x1000;
 export const ENTRY_COUNT = 0x8000;
 export const ENTRY_BYTES = 8;
+/** The table from an instruction's bytes to its template, in rows of 256 words. */
+export const TEMPLATE_KEYS_OFFSET: number = ENTRIES_OFFSET + ENTRY_COUNT * ENTRY_BYTES;
+export const TEMPLATE_KEY_ROWS = 512;
 
 export const WASM_PAGE_BYTES = 0x10000;
-export const WASM_PAGES: number = Math.ceil((ENTRIES_OFFSET + ENTRY_COUNT * ENTRY_BYTES) / WASM_PAGE_BYTES);
+export const WASM_PAGES: number = Math.ceil((TEMPLATE_KEYS_OFFSET + TEMPLATE_KEY_ROWS * 512) / WASM_PAGE_BYTES);

@@ -8,6 +8,8 @@ export enum Guard {
   Device = 4,
   WatchRead = 8,
   WatchWrite = 16,
+  /** A trap or a breakpoint is bound to the instruction that starts here. It guards only running. */
+  Hook = 32,
 }
 
 export const READ_GUARDS: number = Guard.Device | Guard.WatchRead;

@@ -43,8 +43,8 @@ export interface Arithmetic<V> {
 export interface Backend<V> extends Arithmetic<V> {
   readonly traits: Traits;
   /** The offsets of this instruction and of the one after it. */
-  readonly start: number;
-  readonly next: number;
+  readonly start: In<V>;
+  readonly next: In<V>;
   /** False only where a repeated instruction is known to have just jumped to itself, and can skip its first tests. */
   readonly mayBeFirstRound: boolean;
   /** Up to this count, doing the rounds of a repeated instruction one by one is quicker than a block copy. */

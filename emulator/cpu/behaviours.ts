@@ -1,3 +1,4 @@
+import { Guard } from "../core/memory.js";
 import type { Behaviour } from "./code-cache.js";
 import type { Cpu } from "./cpu.js";
 import { decode } from "./decoder.js";
@@ -24,25 +25,32 @@ export class Behaviours {
 
   setTrap(address: number, service: () => void): void {
     this.traps.set(address, service);
-    this.cpu.code.forget(address);
+    this.rebind(address);
   }
 
   setBreakpoint(address: number, listener: BreakpointListener): void {
     const others = this.breakpoints.get(address);
     this.breakpoints.set(address, [...(others ?? []), listener]);
-    if (!others) this.cpu.code.forget(address);
+    if (!others) this.rebind(address);
   }
 
   clearBreakpoint(address: number, listener: BreakpointListener): void {
     const others = (this.breakpoints.get(address) ?? []).filter((other) => other !== listener);
     if (others.length > 0) this.breakpoints.set(address, others);
-    else if (this.breakpoints.delete(address)) this.cpu.code.forget(address);
+    else if (this.breakpoints.delete(address)) this.rebind(address);
   }
 
   of(instruction: Instruction, address: number): Behaviour {
     const service = this.traps.get(address);
     const behaviour = service ? this.trap(address, service) : behaviourOf(instruction, this.cpu);
     return this.breakpoints.has(address) ? this.withBreakpoint(address, behaviour) : behaviour;
+  }
+
+  private rebind(address: number): void {
+    const { code, memory } = this.cpu;
+    if (this.traps.has(address) || this.breakpoints.has(address)) memory.setGuard(address, 1, Guard.Hook);
+    else memory.clearGuard(address, 1, Guard.Hook);
+    code.forget(address);
   }
 
   private trap(address: number, service: () => void): Behaviour {

@@ -2,8 +2,9 @@ import { ADDRESS_SPACE } from "../core/layout.js";
 import { Guard, type Memory, SEGMENT_BYTES } from "../core/memory.js";
 import type { PlainSemantics } from "./backend.js";
 import { decode } from "./decoder.js";
-import { type Instruction, type Operand, OperandKind } from "./instruction.js";
+import type { Instruction } from "./instruction.js";
 import type { Traits } from "./models.js";
+import { constantBytes, withPatchedConstants } from "./patches.js";
 
 const PAGE_BITS = 10;
 const PAGE_BYTES = 1 << PAGE_BITS;
@@ -47,17 +48,11 @@ export class CachedInstruction implements Behaviour {
   }
 }
 
-function bytesOf({ position, bytes }: Operand): number {
-  return position + bytes > 31 ? 0 : ((1 << bytes) - 1) << position;
-}
-
-function constantsOf({ first, second, third, displacementField }: Instruction): Operand[] {
-  return [first, second, third, displacementField];
-}
-
 /** Decoded instructions by linear address, each dropped when one of its bytes changes. */
 export class CodeCache {
   onDrop: (dropped: CachedInstruction) => void = () => {};
+  /** How many instructions it has decoded. */
+  decodes = 0;
   private readonly pages: Page[] = new Array(ADDRESS_SPACE >> PAGE_BITS).fill(EMPTY_PAGE);
   private readonly filledPages: number[] = [];
   /** For an instruction's address, the bytes of its constants that have been overwritten, a bit each. */
@@ -107,6 +102,7 @@ export class CodeCache {
 
   private decode(segmentBase: number, offset: number): CachedInstruction {
     const { bytes } = this.memory;
+    this.decodes++;
     const address = (segmentBase + offset) & this.addressMask;
     const fetch = (index: number): number => bytes[(segmentBase + ((offset + index) & 0xffff)) & this.addressMask];
     const instruction = decode(fetch, this.traits);
@@ -134,15 +130,8 @@ export class CodeCache {
 
   /** A constant that has been patched once will be again, so from now on it is read from memory. */
   private withPatches(address: number, decoded: Instruction): CachedInstruction {
-    const written = this.patches.get(address) ?? 0;
-    if (written === 0) return new CachedInstruction(address, this.behaviourOf(decoded, address), 0);
-    let patchedBytes = 0;
-    const [first, second, third, displacementField] = constantsOf(decoded).map((operand): Operand => {
-      if (!(bytesOf(operand) & written)) return operand;
-      patchedBytes |= bytesOf(operand);
-      return { ...operand, kind: OperandKind.Patched };
-    });
-    const instruction = { ...decoded, first, second, third, displacementField };
+    const patchedBytes = constantBytes(decoded, this.patches.get(address) ?? 0);
+    const instruction = withPatchedConstants(decoded, patchedBytes);
     return new CachedInstruction(address, this.behaviourOf(instruction, address), patchedBytes);
   }
 
@@ -153,7 +142,7 @@ export class CodeCache {
       const cached = this.find(address - index);
       const byte = index < 31 ? 1 << index : 0;
       if (!cached || index >= cached.length || cached.patchedBytes & byte) continue;
-      if (index > 0 && constantsOf(cached.instruction).some((operand) => bytesOf(operand) & byte)) {
+      if (index > 0 && constantBytes(cached.instruction, byte)) {
         this.patches.set(cached.address, cached.patchedBytes | byte);
       }
       cached.isOverwritten = true;

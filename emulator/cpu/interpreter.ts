@@ -9,10 +9,14 @@ import { Slot } from "./slots.js";
 export interface Accelerator {
   /** Control has just arrived at CS:IP, by a jump or at the start of a run. It may run on from there. */
   arrive(from: CachedInstruction | undefined): void;
+  /** Control has come to CS:IP in a long run with no jump. */
+  pass(): void;
 }
 
 /** No instruction that starts below this wraps round the end of its segment. */
-const LAST_SAFE_OFFSET = 0xffc0;
+export const LAST_SAFE_OFFSET = 0xffc0;
+/** The accelerator gets a turn at least this often. */
+const LONGEST_RUN = 64;
 
 /** The fetch and execute loop. It checks for nothing: whatever needs the CPU's attention ends the slice. */
 export class Interpreter {
@@ -34,8 +38,9 @@ export class Interpreter {
     this.floor = Math.max(0, clock.budget - instructions) | 0;
     accelerator?.arrive(undefined);
     while (clock.budget > this.floor) {
-      const last = this.runUntilJump(clock.budget - this.floor, accelerator !== undefined);
+      const last = this.runUntilJump(Math.min(clock.budget - this.floor, LONGEST_RUN), accelerator !== undefined);
       if (this.x.get(Slot.Ip) !== this.x.next) accelerator?.arrive(last);
+      else accelerator?.pass();
     }
   }
 

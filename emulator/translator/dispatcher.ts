@@ -27,32 +27,28 @@ function rowOf(place: Place): number {
   return 2 * ((segmentBaseOf(place) + offsetOf(place)) & (ENTRY_COUNT - 1));
 }
 
+/** As `rowOf` and `placeOf`: leaves the target of the entry at CS and the offset that `pushIp` pushes, or 0. */
+export function findEntry(code: Code, rowLocal: number, pushIp: () => Code): void {
+  code.slot(Slot.Cs);
+  pushIp()
+    .op(Wasm.Add)
+    .with(Wasm.And, ENTRY_COUNT - 1);
+  code.with(Wasm.Mul, ENTRY_BYTES).tee(rowLocal);
+  code.access(Wasm.Load32, ENTRIES_OFFSET + 4).constant(0);
+  code.get(rowLocal).access(Wasm.Load32, ENTRIES_OFFSET).slot(Slot.Cs).with(Wasm.Shl, 12);
+  pushIp().op(Wasm.Or).op(Wasm.Equal).op(Wasm.Select);
+}
+
 /** Calls a region, and then the next for as long as each ends by a jump to a known entry. */
 function dispatchLoop(): Code {
   const code = new Code();
-  const slot = (which: Slot): Code => code.constant(0).access(Wasm.Load32, slotAddress(which));
   code.open(Wasm.Block).open(Wasm.Loop);
-  code.constant(0).get(Local.Target).constant(16).op(Wasm.Shr).access(Wasm.Store32, slotAddress(Slot.ExitRegion));
-  code.get(Local.Target).constant(0xffff).op(Wasm.And).get(Local.Budget);
-  code.get(Local.Target).constant(16).op(Wasm.Shr).indexed(Wasm.CallIndirect, TWO_PARAMETERS).op(0).set(Local.Budget);
-  slot(Slot.Exit).constant(EXIT_MASK).op(Wasm.And).indexed(Wasm.BrIf, 1);
-
-  // As `rowOf` and `placeOf`: goes round again if the row is that of CS:IP, and has a target.
-  slot(Slot.Cs);
-  slot(Slot.Ip)
-    .op(Wasm.Add)
-    .constant(ENTRY_COUNT - 1)
-    .op(Wasm.And)
-    .constant(ENTRY_BYTES)
-    .op(Wasm.Mul);
-  code.tee(Local.Row).access(Wasm.Load32, ENTRIES_OFFSET);
-  slot(Slot.Cs).constant(12).op(Wasm.Shl);
-  slot(Slot.Ip).op(Wasm.Or).op(Wasm.NotEqual).indexed(Wasm.BrIf, 1);
-  code
-    .get(Local.Row)
-    .access(Wasm.Load32, ENTRIES_OFFSET + 4)
-    .tee(Local.Target)
-    .indexed(Wasm.BrIf, 0);
+  code.constant(0).get(Local.Target).with(Wasm.Shr, 16).access(Wasm.Store32, slotAddress(Slot.ExitRegion));
+  code.get(Local.Target).with(Wasm.And, 0xffff).get(Local.Budget);
+  code.get(Local.Target).with(Wasm.Shr, 16).indexed(Wasm.CallIndirect, TWO_PARAMETERS).op(0).set(Local.Budget);
+  code.slot(Slot.Exit).with(Wasm.And, EXIT_MASK).indexed(Wasm.BrIf, 1);
+  findEntry(code, Local.Row, () => code.slot(Slot.Ip));
+  code.tee(Local.Target).indexed(Wasm.BrIf, 0);
   return code.op(Wasm.End).op(Wasm.End).get(Local.Budget);
 }
 

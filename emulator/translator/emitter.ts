@@ -1,11 +1,13 @@
 import { Slot, slotAddress } from "../cpu/slots.js";
-import { slotsOf, type Value } from "./expressions.js";
+import { widthOfSlot } from "./effects.js";
+import type { Value } from "./expressions.js";
 import type { Host } from "./host.js";
 import { contains, type Layout, type Part } from "./layout.js";
 import { ALL_SLOTS, findLiveSlots } from "./liveness.js";
-import { type Block, type Branch, type CallOut, Exit, type Goto, type Progress, type Statement } from "./statements.js";
-import { countUse, Local, ValueEmitter } from "./values.js";
-import { Code, type HostFunction, LOADS, STORES, Wasm } from "./wasm.js";
+import { StatementEmitter } from "./statement-emitter.js";
+import { type Block, type Branch, type CallOut, Exit, type Goto, type Progress, type Transfer } from "./statements.js";
+import { Local } from "./values.js";
+import { LOADS, STORES, Wasm } from "./wasm.js";
 
 /** The start of a part that lies ahead, or the head of a loop that we are in. */
 interface PartLabel {
@@ -20,31 +22,52 @@ type Label = PartLabel | "leave" | "return" | "other";
  * Emits a region as `(label, budget) => budget`. Slots live in locals from its start to its end, and around each call
  * of the interpreter they go back to the register file.
  */
-export class Emitter {
-  readonly code: Code = new Code();
-  readonly imports: HostFunction[] = [];
-  private readonly values: ValueEmitter = new ValueEmitter(this.code);
-  private readonly labels: Label[] = [];
-  private readSlots = 0;
+export class Emitter extends StatementEmitter<Label> {
   private writtenSlots = 0;
 
   constructor(
     private readonly layout: Layout,
     private readonly wideRegisters: number,
-    private readonly host: Host,
+    host: Host,
   ) {
+    super(host);
     findLiveSlots(layout.blocks);
     for (const block of layout.blocks) this.survey(block.statements);
     this.emitFunction();
   }
 
-  get locals(): number {
-    return this.values.locals;
+  protected surveyTransfer(statement: Transfer): void {
+    if (statement.kind === "goto") {
+      if (statement.target) this.useChanges(statement.progress, statement.target.liveSlots);
+      if (!statement.target || statement.checksBudget) this.useChanges(statement.progress, ALL_SLOTS);
+    } else {
+      this.useChanges(statement.progress, ALL_SLOTS);
+      this.use(statement.kind === "commit" ? statement.kept : statement.place);
+    }
   }
 
-  private use(value: Value): void {
-    countUse(value);
-    this.readSlots |= slotsOf(value);
+  protected emitTransfer(statement: Transfer): void {
+    switch (statement.kind) {
+      case "call":
+        this.emitCallOut(statement);
+        break;
+      case "commit":
+        this.values.push(statement.kept);
+        this.code.set(this.values.keep(statement.result));
+        this.advance(statement.progress);
+        break;
+      case "goto":
+        this.emitGoto(statement);
+        break;
+      case "leave":
+        this.spend(statement.progress);
+        this.leave(statement.progress, statement.place, statement.exit);
+    }
+  }
+
+  protected override emitBranch(branch: Branch): void {
+    if ("progress" in branch.body[0]) this.precomputeRegisters(branch.body[0].progress);
+    super.emitBranch(branch);
   }
 
   private useChanges({ changes }: Progress, wanted: number): void {
@@ -55,51 +78,10 @@ export class Emitter {
     });
   }
 
-  /** Counts each value's uses, and finds the slots that the region reads and writes. */
-  private survey(statements: readonly Statement[]): void {
-    for (const statement of statements) {
-      if ("address" in statement) this.use(statement.address);
-      if (statement.kind === "store") this.use(statement.value);
-      else if (statement.kind === "branch") {
-        this.use(statement.condition);
-        this.survey(statement.body);
-      } else if (statement.kind === "goto") {
-        if (statement.target) this.useChanges(statement.progress, statement.target.liveSlots);
-        if (!statement.target || statement.checksBudget) this.useChanges(statement.progress, ALL_SLOTS);
-      } else if (statement.kind !== "load") {
-        this.useChanges(statement.progress, ALL_SLOTS);
-        this.use(statement.kind === "commit" ? statement.kept : statement.place);
-      }
-    }
-  }
-
-  private open(opcode: Wasm.Block | Wasm.Loop | Wasm.If, label: Label): void {
-    this.code.open(opcode);
-    this.labels.push(label);
-  }
-
-  private close(): void {
-    this.code.op(Wasm.End);
-    this.labels.pop();
-  }
-
-  private depthOf(label: Label): number {
-    return this.labels.length - 1 - this.labels.lastIndexOf(label);
-  }
-
-  private call(host: HostFunction): void {
-    if (!this.imports.includes(host)) this.imports.push(host);
-    this.code.indexed(Wasm.Call, this.imports.indexOf(host));
-  }
-
-  private isNarrow(slot: Slot): boolean {
-    return slot < Slot.Segments && !(this.wideRegisters & (1 << slot));
-  }
-
   private loadSlots(): void {
     for (let slot = 0; slot < Slot.Exit; slot++) {
       if (!((this.readSlots | this.writtenSlots) & (1 << slot))) continue;
-      this.code.constant(0).access(this.isNarrow(slot) ? Wasm.Load16 : Wasm.Load32, slotAddress(slot));
+      this.code.constant(0).access(LOADS[widthOfSlot(slot, this.wideRegisters)], slotAddress(slot));
       this.code.set(Local.Slots + slot);
     }
   }
@@ -108,13 +90,13 @@ export class Emitter {
     for (let slot = 0; slot < Slot.Exit; slot++) {
       if (!(this.writtenSlots & (1 << slot))) continue;
       this.code.constant(0).get(Local.Slots + slot);
-      this.code.access(this.isNarrow(slot) ? Wasm.Store16 : Wasm.Store32, slotAddress(slot));
+      this.code.access(STORES[widthOfSlot(slot, this.wideRegisters)], slotAddress(slot));
     }
   }
 
   /** Takes the budget from the stack. The register file must be up to date. */
   private returnIfBudgetIsLow(): void {
-    this.code.constant(this.layout.margin).op(Wasm.Less).indexed(Wasm.BrIf, this.depthOf("return"));
+    this.code.with(Wasm.Less, this.layout.margin).indexed(Wasm.BrIf, this.depthOf("return"));
   }
 
   private emitFunction(): void {
@@ -128,7 +110,7 @@ export class Emitter {
     this.close();
     this.storeSlots();
     code.constant(0).get(Local.Place).access(Wasm.Store16, slotAddress(Slot.Ip));
-    code.constant(0).get(Local.Place).constant(16).op(Wasm.Shr).constant(4).op(Wasm.Shl);
+    code.constant(0).get(Local.Place).with(Wasm.Shr, 16).with(Wasm.Shl, 4);
     code.access(Wasm.Store32, slotAddress(Slot.Cs));
     code.constant(0).get(Local.Exit).access(Wasm.Store32, slotAddress(Slot.Exit));
     code.get(Local.Budget).op(Wasm.Return);
@@ -155,72 +137,22 @@ export class Emitter {
   private dispatchOnLabel(parts: readonly Part[]): void {
     const { code } = this;
     const [{ first }] = parts;
-    code.get(Local.Label).constant(first).op(Wasm.Equal).indexed(Wasm.BrIf, 0);
+    code.get(Local.Label).with(Wasm.Equal, first).indexed(Wasm.BrIf, 0);
     // Only what can be entered is named, so that the engine sees no more ways in than there are.
     const depths = parts.flatMap((part, depth) =>
       this.layout.blocks.slice(part.first, part.last + 1).map((block) => (block.earliestSource < first ? depth : 0)),
     );
-    code.get(Local.Label).constant(first).op(Wasm.Sub).indexed(Wasm.BrTable, depths.length);
+    code.get(Local.Label).with(Wasm.Sub, first).indexed(Wasm.BrTable, depths.length);
     for (const depth of depths) code.unsigned(depth);
     code.unsigned(0);
-  }
-
-  private emitStatements(statements: readonly Statement[]): void {
-    const { code, values, host } = this;
-    for (const statement of statements) {
-      switch (statement.kind) {
-        case "load":
-          if (statement.isThroughHost) code.constant(statement.width);
-          values.push(statement.address);
-          if (statement.isThroughHost) this.call(host.read);
-          else code.access(LOADS[statement.width], 0);
-          code.set(values.keep(statement.result));
-          break;
-        case "store":
-          if (statement.isThroughHost) code.constant(statement.width);
-          values.push(statement.address);
-          values.push(statement.value);
-          if (statement.isThroughHost) {
-            this.call(host.write);
-            code.op(Wasm.Drop);
-          } else code.access(STORES[statement.width], 0);
-          break;
-        case "branch":
-          this.emitBranch(statement);
-          break;
-        case "call":
-          this.emitCallOut(statement);
-          break;
-        case "commit":
-          values.push(statement.kept);
-          code.set(values.keep(statement.result));
-          this.advance(statement.progress);
-          break;
-        case "goto":
-          this.emitGoto(statement);
-          break;
-        case "leave":
-          this.spend(statement.progress);
-          this.leave(statement.progress, statement.place, statement.exit);
-          break;
-      }
-    }
   }
 
   private precomputeRegisters({ changes }: Progress): void {
     for (const value of changes.slice(0, Slot.Ip)) if (value !== undefined) this.values.precompute(value);
   }
 
-  private emitBranch({ condition, body }: Branch): void {
-    if ("progress" in body[0]) this.precomputeRegisters(body[0].progress);
-    this.values.push(condition);
-    this.open(Wasm.If, "other");
-    this.values.scoped(() => this.emitStatements(body));
-    this.close();
-  }
-
   private spend({ instructions }: Progress): void {
-    if (instructions > 0) this.code.get(Local.Budget).constant(instructions).op(Wasm.Sub).set(Local.Budget);
+    if (instructions > 0) this.code.get(Local.Budget).with(Wasm.Sub, instructions).set(Local.Budget);
   }
 
   /** All values are computed before any local is set, since each may be computed from the others' old values. */
@@ -246,11 +178,11 @@ export class Emitter {
     this.code.indexed(Wasm.Br, this.depthOf("leave"));
   }
 
-  private emitCallOut({ progress, place, count, end }: CallOut): void {
+  private emitCallOut({ progress, place, count, end, isVolatile }: CallOut): void {
     this.advance(progress);
     this.storeSlots();
     this.code.get(Local.Budget).constant(place).constant(count).constant(end);
-    this.call(this.host.interpret);
+    this.call(isVolatile ? this.host.runVolatile : this.host.interpret);
     this.code.tee(Local.Budget);
     this.returnIfBudgetIsLow();
     this.loadSlots();
@@ -264,7 +196,7 @@ export class Emitter {
     }
     if (checksBudget) {
       this.precomputeRegisters(progress);
-      this.code.get(Local.Budget).constant(this.layout.margin).op(Wasm.Less);
+      this.code.get(Local.Budget).with(Wasm.Less, this.layout.margin);
       this.open(Wasm.If, "other");
       this.values.scoped(() => this.leave(progress, place, Exit.Budget));
       this.close();

@@ -131,7 +131,7 @@ export class Explorer {
       recorder.record(cached, place, treatment === "device");
     } else {
       this.callOuts++;
-      recorder.recordCallOut(cached, place);
+      recorder.recordCallOut(cached, place, isVolatile);
     }
   }
 

@@ -18,6 +18,24 @@ const MOST_CREDIT = 4_000_000;
 const SHARE_OF_SLOW_WORK = 0.05;
 const SHARE_OF_SAVINGS = 0.5;
 
+const DECODE_COST = 30;
+const TEMPLATE_INSTRUCTION_COST = 0.25;
+/** Templates are thought of only once the interpreter has done this much work. */
+const WORK_BEFORE_TEMPLATES = 100_000;
+/**
+ * A run of templates loses time if it is shorter than this. Once the loss is too large, the interpreter has a turn.
+ * So each instruction that is seen to lack a template stands for some 80 units of the interpreter's work.
+ */
+const SHORTEST_USEFUL_RUN = 4;
+const LARGEST_LOSS = 100;
+const INTERPRETER_TURN = 2000;
+const MISSES_FOR_TEMPLATE = 6;
+/** The function of templates is compiled again after this many misses, and a few more for each template that it has. */
+const MISSES_FOR_REBUILD = 1000;
+const MISSES_FOR_EACH_COMPILED = 4;
+/** A region is shaped by what the interpreter has seen, so it first gets this many turns from the hot place. */
+const STUDIES = 4;
+
 /** An instruction is volatile once it is overwritten this many times, each within that many instructions of the last. */
 const VOLATILE_REWRITES = 4;
 const VOLATILE_SPAN = 4_000_000;
@@ -30,13 +48,49 @@ const VOLATILE_SPAN = 4_000_000;
 export class Pacing {
   /** Instructions that ran as WebAssembly. */
   translatedInstructions = 0;
+  /** Instructions that ran from templates. */
+  templateInstructions = 0;
   /** For tests: translate whatever is reached. */
   isEager = false;
+  /** For tests: use templates from the start, and translate nothing that is not eager. */
+  prefersTemplates = false;
+  private misses = 0;
+  private templateGain = 0;
+  /** The interpreter's work at which its turn ends. */
+  private turnEnd: number = WORK_BEFORE_TEMPLATES;
   private exits = 0;
   private spent = 0;
   private readonly rewrites: Map<number, { count: number; at: number }> = new Map();
 
   constructor(private readonly cpu: Cpu) {}
+
+  /** Whether code outside regions should now run from templates, and not in the interpreter. */
+  get wantsTemplates(): boolean {
+    return this.prefersTemplates || this.interpreterWork >= this.turnEnd;
+  }
+
+  get missesForTemplate(): number {
+    return this.prefersTemplates ? 1 : MISSES_FOR_TEMPLATE;
+  }
+
+  /** Those that have run outside regions. */
+  instructionsElsewhere(): number {
+    return this.cpu.interpreter.steps + this.templateInstructions;
+  }
+
+  noteTemplateRun(instructions: number): void {
+    this.templateInstructions += instructions;
+    this.templateGain = Math.min(this.templateGain + instructions - SHORTEST_USEFUL_RUN, LARGEST_LOSS);
+    if (this.templateGain < -LARGEST_LOSS) this.giveInterpreterATurn();
+  }
+
+  /** Counts a miss, and gives whether to compile the new templates now. */
+  isRebuildDue(compiled: number): boolean {
+    const patience = this.prefersTemplates ? compiled : MISSES_FOR_REBUILD + MISSES_FOR_EACH_COMPILED * compiled;
+    if (++this.misses < patience) return false;
+    this.misses = 0;
+    return true;
+  }
 
   noteExit(instructions: number): void {
     this.translatedInstructions += instructions;
@@ -48,11 +102,16 @@ export class Pacing {
     if (++profile.heat < (this.isEager ? 1 : HOT) * profile.patience) return false;
     if (this.isEager) return true;
     // Working out the credit costs more than an arrival, so it is done only now and then.
-    return profile.heat % 8 === 0 && this.cpu.interpreter.steps > SHORT_PROGRAM && this.earned() > this.spent;
+    if (profile.heat % 8 !== 0 || this.prefersTemplates) return false;
+    if (this.cpu.interpreter.steps <= SHORT_PROGRAM || this.earned() <= this.spent) return false;
+    if (this.templateInstructions === 0 || profile.studies++ >= STUDIES) return true;
+    this.giveInterpreterATurn();
+    return false;
   }
 
   noteTranslation(profile: Profile, size: number): void {
     profile.heat = 0;
+    profile.studies = 0;
     profile.patience = Math.min(2 * profile.patience, MOST_PATIENCE);
     this.spent = Math.max(this.spent, this.earned() - MOST_CREDIT) + MODULE_COST + INSTRUCTION_COST * size;
   }
@@ -73,8 +132,18 @@ export class Pacing {
     return Math.abs(this.cpu.clock.instructions - rewrite.at) < VOLATILE_SPAN;
   }
 
+  private get interpreterWork(): number {
+    return this.cpu.interpreter.steps + DECODE_COST * this.cpu.code.decodes;
+  }
+
+  private giveInterpreterATurn(): void {
+    this.turnEnd = this.interpreterWork + INTERPRETER_TURN;
+    this.templateGain = 0;
+  }
+
   private earned(): number {
-    const slowWork = this.cpu.interpreter.steps + EXIT_COST * this.exits;
+    const { steps } = this.cpu.interpreter;
+    const slowWork = steps + TEMPLATE_INSTRUCTION_COST * this.templateInstructions + EXIT_COST * this.exits;
     return FIRST_CREDIT + SHARE_OF_SLOW_WORK * slowWork + SHARE_OF_SAVINGS * this.translatedInstructions;
   }
 }

@@ -35,6 +35,8 @@ export class Profile {
   heat = 0;
   /** Multiplies the heat that it takes. It doubles with each translation from here, as a second means one was wasted. */
   patience = 1;
+  /** How often it has been due, and has been left to the interpreter to look at. */
+  studies = 0;
   entry: Entry | undefined = undefined;
   regions: Region[] = [];
   /** Where it has jumped to. */

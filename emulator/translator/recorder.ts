@@ -1,38 +1,30 @@
-import { EACH_BYTE, Guard, READ_GUARDS, WRITE_GUARDS } from "../core/memory.js";
 import type { Backend } from "../cpu/backend.js";
 import type { CachedInstruction } from "../cpu/code-cache.js";
-import { Flag } from "../cpu/flags.js";
-import type { Operand, Width } from "../cpu/instruction.js";
-import type { Traits } from "../cpu/models.js";
 import { TRANSLATABLE } from "../cpu/semantics/translatable.js";
 import { Slot, type Vector } from "../cpu/slots.js";
-import { Expressions, maskOf, Node, Special, type Value } from "./expressions.js";
+import { Effects, type Settings } from "./effects.js";
+import { Node, Special, type Value } from "./expressions.js";
 import {
   type Block,
   type DynamicJump,
   Exit,
   exitCode,
   type Goto,
+  type Leave,
   NO_PROGRESS,
   offsetOf,
   type Place,
   type Progress,
   type Statement,
-  type Store,
   segmentBaseOf,
 } from "./statements.js";
 import { Wasm } from "./wasm.js";
 
 /** What the blocks of one region have in common. */
-export interface RegionSettings {
-  readonly traits: Traits;
+export interface RegionSettings extends Settings {
   readonly addressMask: number;
-  readonly checksReads: boolean;
-  /** The general registers that are used at 32 bits, a bit each. The locals of the others hold 16. */
-  wideRegisters: number;
 }
 
-const SEGMENT_BASE_BITS = 0xffff0;
 /** A block copy is a call to the interpreter. That pays much sooner where each round would be a call too. */
 const FEW_ROUNDS = 128;
 const FEW_ROUNDS_ON_DEVICE = 8;
@@ -54,43 +46,30 @@ function branchOn(condition: Node, body: Statement[]): Statement {
   return { kind: "branch", condition, body };
 }
 
-/**
- * The back end that translates: it runs the semantics over expressions, and records one block's statements.
- * An instruction's stores wait for its end, so that it can give up, with nothing changed, if one meets a guard.
- */
-export class Recorder extends Expressions implements Backend<Value> {
-  readonly traits: Traits;
+/** The back end that makes regions: it runs the semantics over expressions, and records one block's statements. */
+export class Recorder extends Effects implements Backend<Value> {
   start = 0;
   next = 0;
   readonly mayBeFirstRound: boolean;
   /** Where the block goes on, until a jump has ended it. */
   place: Place | undefined;
   dynamicJump: DynamicJump | undefined = undefined;
-
-  private readonly statements: Statement[];
-  private changes: (Value | undefined)[];
-  private initialValues: (Node | undefined)[] = [];
   private instructions: number;
 
   // Of the instruction being recorded.
-  private address = 0;
   private here: Place = 0;
   private before: Progress = NO_PROGRESS;
-  private mayReachDevice = false;
-  private stores: Store[] = [];
   private target: Value = 0;
   private endsSlice: Value = 0;
 
   /** Records from the start of a block, or in place of one of its jumps. */
   constructor(
     private readonly block: Block,
-    private readonly settings: RegionSettings,
+    settings: RegionSettings,
     replaced?: Goto,
   ) {
-    super();
-    this.traits = settings.traits;
+    super(replaced?.owner ?? block.statements, settings);
     this.mayBeFirstRound = !block.isLaterRounds;
-    this.statements = replaced?.owner ?? block.statements;
     this.place = (replaced ?? block).place;
     this.changes = [...(replaced?.progress.changes ?? [])];
     this.instructions = replaced?.progress.instructions ?? 0;
@@ -107,7 +86,7 @@ export class Recorder extends Expressions implements Backend<Value> {
     TRANSLATABLE[cached.instruction.form.mnemonic](this, cached.instruction);
     if (this.place === undefined) return;
     const { statements } = this;
-    this.commitStores(statements);
+    this.commitStores();
     const after = this.placeAt(this.target);
     const progress = this.progress();
     this.branch(this.endsSlice, (body) => body.push({ kind: "leave", progress, place: after, exit: Exit.EndSlice }));
@@ -120,15 +99,15 @@ export class Recorder extends Expressions implements Backend<Value> {
     }
   }
 
-  recordCallOut(cached: CachedInstruction, place: Place): void {
+  recordCallOut(cached: CachedInstruction, place: Place, isVolatile: boolean): void {
     this.begin(cached, place);
     const { statements } = this;
     const last = statements.at(-1);
     const end = this.placeAt(this.next) as Place;
-    if (last?.kind === "call" && this.before.instructions === 0) {
+    if (last?.kind === "call" && last.isVolatile === isVolatile && this.before.instructions === 0) {
       last.count++;
       last.end = end;
-    } else statements.push({ kind: "call", progress: this.before, place, count: 1, end });
+    } else statements.push({ kind: "call", progress: this.before, place, count: 1, end, isVolatile });
     this.changes = [];
     this.initialValues = [];
     this.instructions = 0;
@@ -140,50 +119,8 @@ export class Recorder extends Expressions implements Backend<Value> {
     if (this.place !== undefined) this.block.goto(this.statements, this.progress(), this.place);
   }
 
-  get(slot: Slot): Value {
-    const changed = this.changes[slot];
-    if (changed !== undefined) return changed;
-    if (slot === Slot.Cs) return segmentBaseOf(this.here);
-    this.initialValues[slot] ??= new Node(Special.Slot, this.bitsOfSlot(slot), slot);
-    return this.initialValues[slot];
-  }
-
-  set(slot: Slot, value: Value): void {
-    this.changes[slot] = value === this.initialValues[slot] ? undefined : value;
-  }
-
-  setIf(condition: Value, slot: Slot, value: Value): void {
-    this.set(slot, this.select(condition, value, this.get(slot)));
-  }
-
-  register(width: Width, number: number): Value {
-    if (width === 32) this.settings.wideRegisters |= 1 << number;
-    if (width > 8) return this.truncate(width, this.get(number));
-    return this.truncate(8, this.shr(this.get(number & 3), number & 4 ? 8 : 0));
-  }
-
-  setRegister(width: Width, number: number, value: Value): void {
-    if (width === 32) this.settings.wideRegisters |= 1 << number;
-    const slot = width === 8 ? number & 3 : number;
-    const shift = width === 8 && number & 4 ? 8 : 0;
-    const kept = this.and(this.get(slot), ~(maskOf(width) << shift));
-    this.set(slot, this.or(kept, this.shl(this.truncate(width, value), shift)));
-  }
-
-  load(width: Width, linear: Value): Value {
-    const address = this.and(linear, this.settings.addressMask);
-    if (this.settings.checksReads) this.giveUpIf(this.statements, this.guards(width, address, READ_GUARDS));
-    return this.fetch(width, address, this.mayReachDevice);
-  }
-
-  store(width: Width, linear: Value, value: Value): void {
-    const address = this.and(linear, this.settings.addressMask);
-    this.stores.push({ kind: "store", width, address, value, isThroughHost: this.mayReachDevice });
-  }
-
-  patchedValue({ position, bytes }: Operand): Value {
-    const width = (8 * bytes) as Width;
-    return this.signExtend(width, this.fetch(width, this.address + position, false));
+  override get(slot: Slot): Value {
+    return slot === Slot.Cs ? (this.changes[slot] ?? segmentBaseOf(this.here)) : super.get(slot);
   }
 
   jump(offset: Value): void {
@@ -193,7 +130,7 @@ export class Recorder extends Expressions implements Backend<Value> {
   jumpIf(condition: Value, offset: Value): void {
     if (typeof offset !== "number") this.jump(this.select(condition, offset, this.next));
     else {
-      this.commitStores(this.statements);
+      this.commitStores();
       const taken = { changes: assuming(condition, 1, this.progress().changes), instructions: this.instructions };
       this.branch(condition, (body) => this.block.goto(body, taken, this.placeAt(offset) as Place));
       this.changes = assuming(condition, 0, this.changes);
@@ -208,7 +145,7 @@ export class Recorder extends Expressions implements Backend<Value> {
   delegateIf(condition: Value): boolean {
     const end = this.placeAt(this.next) as Place;
     this.branch(condition, (body) => {
-      body.push({ kind: "call", progress: this.before, place: this.here, count: 1, end });
+      body.push({ kind: "call", progress: this.before, place: this.here, count: 1, end, isVolatile: false });
       this.block.goto(body, NO_PROGRESS, end);
     });
     return this.place === undefined;
@@ -223,6 +160,18 @@ export class Recorder extends Expressions implements Backend<Value> {
 
   endSliceIf(condition: Value): void {
     this.endsSlice = condition;
+  }
+
+  protected get isReachable(): boolean {
+    return this.place !== undefined;
+  }
+
+  protected readSlot(slot: Slot, bits: number): Node {
+    return new Node(Special.Slot, bits, slot);
+  }
+
+  protected givingUp(): Leave {
+    return { kind: "leave", progress: this.before, place: this.here, exit: Exit.Guard };
   }
 
   private begin(cached: CachedInstruction, place: Place): void {
@@ -248,13 +197,6 @@ export class Recorder extends Expressions implements Backend<Value> {
     return this.or(this.shl(this.get(Slot.Cs), 12), offset);
   }
 
-  private bitsOfSlot(slot: Slot): number {
-    if (slot < Slot.Segments) return this.settings.wideRegisters & (1 << slot) ? -1 : 0xffff;
-    if (slot < Slot.Ip) return SEGMENT_BASE_BITS;
-    if (slot === Slot.Carry || slot === Slot.Less) return 1;
-    return slot === Slot.InterruptRequest ? Flag.Interrupt : -1;
-  }
-
   /** Adds a way out of the block. If it is always taken, the block has ended and nothing more is recorded. */
   private branch(condition: Value, addBody: (body: Statement[]) => void): void {
     if (condition === 0 || this.place === undefined) return;
@@ -267,39 +209,5 @@ export class Recorder extends Expressions implements Backend<Value> {
       addBody(body);
       statements.push(branchOn(condition, body));
     }
-  }
-
-  private fetch(width: Width, address: Value, isThroughHost: boolean): Value {
-    const result = new Node(Special.Loaded, maskOf(width));
-    if (this.place !== undefined) this.statements.push({ kind: "load", width, address, isThroughHost, result });
-    return result;
-  }
-
-  private guards(width: Width, address: Value, wanted: number): Value {
-    const all = new Node(Special.Guards, -1, address, width);
-    if (this.mayReachDevice) return this.and(all, (wanted & ~Guard.Device) * EACH_BYTE);
-    // The one guard that a store could ignore is a read watch, which is not worth a mask on every store.
-    return wanted === WRITE_GUARDS ? all : this.and(all, wanted * EACH_BYTE);
-  }
-
-  private giveUpIf(statements: Statement[], condition: Value): void {
-    if (this.place === undefined) return;
-    const body: Statement[] = [{ kind: "leave", progress: this.before, place: this.here, exit: Exit.Guard }];
-    statements.push({ kind: "branch", condition, body });
-  }
-
-  private checkAndStore(statements: Statement[]): void {
-    if (this.stores.length === 0 || this.place === undefined) return;
-    const guards = this.stores.map(({ width, address }) => this.guards(width, address, WRITE_GUARDS));
-    this.giveUpIf(
-      statements,
-      guards.reduce((all, each) => this.or(all, each)),
-    );
-    statements.push(...this.stores);
-  }
-
-  private commitStores(statements: Statement[]): void {
-    this.checkAndStore(statements);
-    this.stores = [];
   }
 }

@@ -78,6 +78,8 @@ export interface CallOut {
   readonly place: Place;
   count: number;
   end: Place;
+  /** Whether the program keeps overwriting them. */
+  readonly isVolatile: boolean;
 }
 
 /** Brings the locals up to date, keeping one value across that. */
@@ -105,7 +107,8 @@ export interface Leave {
   readonly exit: number;
 }
 
-export type Statement = Load | Store | Branch | CallOut | Commit | Goto | Leave;
+export type Transfer = CallOut | Commit | Goto | Leave;
+export type Statement = Load | Store | Branch | Transfer;
 
 /** A jump whose target is computed. Its statements are added to `body` once the region's blocks are known. */
 export interface DynamicJump {

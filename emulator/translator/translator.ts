@@ -3,13 +3,15 @@ import type { CachedInstruction } from "../cpu/code-cache.js";
 import type { Cpu } from "../cpu/cpu.js";
 import type { Accelerator } from "../cpu/interpreter.js";
 import { Slot } from "../cpu/slots.js";
+import { onceWidthsAreKnown } from "./effects.js";
 import { Explorer, type Survey } from "./explorer.js";
-import { createHost } from "./host.js";
+import { createHost, type Host } from "./host.js";
 import { Pacing } from "./pacing.js";
 import { type Entry, type Profile, profileOf } from "./profile.js";
 import type { RegionSettings } from "./recorder.js";
 import { Regions } from "./regions.js";
 import { EXIT_BITS, EXIT_MASK, Exit, type Place, placeOf } from "./statements.js";
+import { Templates } from "./templates/templates.js";
 
 /** After giving up this often on an instruction, translated code calls the interpreter for it instead. */
 const GUARD_HITS_TOLERATED = 64;
@@ -24,12 +26,15 @@ const LARGEST_SHARE_INTERPRETED = 0.85;
  */
 export class Translator implements Accelerator {
   readonly pacing: Pacing;
+  private readonly host: Host;
   private regions: Regions | undefined = undefined;
+  private templates: Templates | undefined = undefined;
   private hasUncheckedReads = false;
   private discardsForReads = 0;
 
   constructor(private readonly cpu: Cpu) {
     this.pacing = new Pacing(cpu);
+    this.host = createHost(cpu, (count) => this.runVolatile(count));
     cpu.code.onDrop = (dropped: CachedInstruction): void => this.forget(dropped);
     cpu.memory.onReadGuard = (): void => this.discardUncheckedReads();
     if (cpu.memory.wasm) cpu.interpreter.accelerator = this;
@@ -41,24 +46,17 @@ export class Translator implements Accelerator {
   }
 
   arrive(from: CachedInstruction | undefined): void {
-    const { clock, interpreter } = this.cpu;
     if (from) profileOf(from).noteTarget(this.place());
-    let isFromRegion = false;
-    while (clock.budget > interpreter.floor) {
-      const profile = profileOf(this.instructionHere());
-      const { entry } = profile;
-      if (entry?.place === this.place()) {
-        if (clock.budget - interpreter.floor < entry.region.margin) return;
-        const exit = this.settle(this.run(entry));
-        if (exit === Exit.Budget) return;
-        isFromRegion = exit === Exit.Jump;
-      } else {
-        // Code within a region leads to one of its entries soon enough, unless another region keeps leaving for it.
-        const isCovered = profile.regions.length > 0 && !entry;
-        if ((isCovered && !isFromRegion) || !this.pacing.isDue(profile)) return;
-        if (!this.translate(profile, isFromRegion)) return;
-        isFromRegion = false;
-      }
+    this.runRegions();
+    this.pass();
+  }
+
+  pass(): void {
+    const { clock, interpreter } = this.cpu;
+    while (clock.budget > interpreter.floor && this.pacing.wantsTemplates) {
+      const templates = this.openTemplates();
+      if (!templates) return;
+      if (templates.run(clock.budget - interpreter.floor)) this.runRegions();
     }
   }
 
@@ -89,6 +87,41 @@ export class Translator implements Accelerator {
     return cpu.interpreter.steps === steps ? "inline" : "function";
   }
 
+  /** Runs the regions that CS:IP leads to, and translates a place that has become hot. */
+  private runRegions(): void {
+    const { clock, interpreter } = this.cpu;
+    let isFromRegion = false;
+    while (clock.budget > interpreter.floor) {
+      const profile = profileOf(this.instructionHere());
+      const { entry } = profile;
+      if (entry?.place === this.place()) {
+        if (clock.budget - interpreter.floor < entry.region.margin) return;
+        const exit = this.settle(this.run(entry));
+        if (exit === Exit.Budget) return;
+        isFromRegion = exit === Exit.Jump;
+      } else {
+        // Code within a region leads to one of its entries soon enough, unless another region keeps leaving for it.
+        const isCovered = profile.regions.length > 0 && !entry;
+        if ((isCovered && !isFromRegion) || !this.pacing.isDue(profile)) return;
+        if (!this.translate(profile, isFromRegion)) return;
+        isFromRegion = false;
+      }
+    }
+  }
+
+  /** Templates need no decoding, which is most of the cost of an instruction that keeps changing. */
+  private runVolatile(count: number): void {
+    const { pacing, cpu } = this;
+    const templates = pacing.wantsTemplates && this.openTemplates();
+    if (!templates) cpu.interpreter.runUntilJump(count, true);
+    else {
+      const end = pacing.instructionsElsewhere() + count;
+      for (let left = count; left > 0; left = Math.min(end - pacing.instructionsElsewhere(), cpu.clock.budget)) {
+        if (templates.run(left)) break;
+      }
+    }
+  }
+
   private place(): Place {
     const { slots } = this.cpu.evaluator;
     return placeOf(slots[Slot.Cs], slots[Slot.Ip]);
@@ -107,10 +140,10 @@ export class Translator implements Accelerator {
   /** Runs translated code, whose budget is the clock's less the interpreter's floor, and gives its exit. */
   private counted(run: () => number): number {
     const { clock, interpreter, evaluator } = this.cpu;
-    const before = clock.instructions - interpreter.steps;
+    const before = this.pacing.instructionsElsewhere() - clock.instructions;
     const left = run();
     clock.budget = left + interpreter.floor;
-    this.pacing.noteExit(clock.instructions - interpreter.steps - before);
+    this.pacing.noteExit(clock.instructions - this.pacing.instructionsElsewhere() + before);
     return evaluator.get(Slot.Exit);
   }
 
@@ -154,7 +187,7 @@ export class Translator implements Accelerator {
   private openRegions(): Regions | undefined {
     const { memory, interpreter } = this.cpu;
     try {
-      this.regions ??= memory.wasm && new Regions(memory.wasm, this.cpu, createHost(this.cpu));
+      this.regions ??= memory.wasm && new Regions(memory.wasm, this.cpu, this.host);
     } catch {
       // The page's content security policy forbids WebAssembly.
       interpreter.accelerator = undefined;
@@ -162,16 +195,17 @@ export class Translator implements Accelerator {
     return this.regions;
   }
 
-  /** Records a region again if it turns out to use 32-bit registers, since their locals then hold all of them. */
+  private openTemplates(): Templates | undefined {
+    this.templates ??= this.openRegions() && new Templates(this.cpu, this.host, this.pacing);
+    return this.templates;
+  }
+
   private survey(record: (explorer: Explorer) => Survey): { survey: Survey; settings: RegionSettings } {
     const { code, traits, memory } = this.cpu;
     const checksReads = memory.guardsReads || this.discardsForReads > DISCARDS_FOR_READS_TOLERATED;
     const settings = { traits, addressMask: memory.addressMask, checksReads, wideRegisters: 0 };
-    for (;;) {
-      const { wideRegisters } = settings;
-      const survey = record(new Explorer(code, settings, (address) => this.pacing.isVolatile(address)));
-      if (settings.wideRegisters === wideRegisters) return { survey, settings };
-    }
+    const isVolatile = (address: number): boolean => this.pacing.isVolatile(address);
+    return { survey: onceWidthsAreKnown(settings, () => record(new Explorer(code, settings, isVolatile))), settings };
   }
 
   private translate(profile: Profile, mustEnterHere: boolean): boolean {

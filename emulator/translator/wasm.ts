@@ -1,4 +1,5 @@
 // Just enough of WebAssembly's binary format for modules that hold one function over 32-bit integers.
+import { type Slot, slotAddress } from "../cpu/slots.js";
 
 export enum Wasm {
   Block = 0x02,
@@ -26,9 +27,9 @@ export enum Wasm {
   Const64 = 0x42,
   IsZero = 0x45,
   Equal = 0x46,
-  NotEqual = 0x47,
   Less = 0x48,
   Below = 0x49,
+  Above = 0x4b,
   CountLeadingZeros = 0x67,
   CountOnes = 0x69,
   Add = 0x6a,
@@ -86,6 +87,11 @@ export class Code {
     return this;
   }
 
+  append({ bytes }: Code): this {
+    this.bytes.push(...bytes);
+    return this;
+  }
+
   unsigned(value: number): this {
     let rest = value;
     for (; rest > 0x7f; rest >>>= 7) this.bytes.push((rest & 0x7f) | 0x80);
@@ -106,6 +112,11 @@ export class Code {
     return this.op(opcode).unsigned(index);
   }
 
+  /** An operation whose second operand is a constant. */
+  with(opcode: Wasm, value: number): this {
+    return this.constant(value).op(opcode);
+  }
+
   get(local: number): this {
     return this.indexed(Wasm.LocalGet, local);
   }
@@ -121,6 +132,11 @@ export class Code {
   /** A load or store at `offset` past the address on the stack, with no promise of alignment. */
   access(opcode: Wasm, offset: number): this {
     return this.op(opcode).op(0).unsigned(offset);
+  }
+
+  /** Loads from the register file. */
+  slot(slot: Slot): this {
+    return this.constant(0).access(Wasm.Load32, slotAddress(slot));
   }
 
   open(opcode: Wasm.Block | Wasm.Loop | Wasm.If): this {
@@ -177,7 +193,7 @@ export function compile({ parameters, locals, code, memory, table, imports }: Fu
     section(Section.Export, [[...name("run"), ImportKind.Function, imports.length]]),
     section(Section.Code, [sized(body)]),
   );
-  const module = new WebAssembly.Module(Uint8Array.from(bytes));
+  const module = new WebAssembly.Module(new Uint8Array(bytes));
   const given = { memory, ...(table && { table }), ...Object.fromEntries(imports.entries()) };
   return new WebAssembly.Instance(module, { [IMPORT_MODULE]: given }).exports.run as HostFunction;
 }

@@ -25,21 +25,30 @@ function expectSameState(translated, interpreted) {
   }
 }
 
-test.each(["8086", "286", "386"])("random programs leave the same state on a %s, translated or not", (cpu) => {
+/** How each way of running is forced, and the count that shows it to have been used. */
+const ENGINES = {
+  regions: { pacing: { isEager: true }, counter: "translatedInstructions" },
+  templates: { pacing: { prefersTemplates: true }, counter: "templateInstructions" },
+  "regions and templates": { pacing: { isEager: true, prefersTemplates: true }, counter: "translatedInstructions" },
+};
+const CASES = ["8086", "286", "386"].flatMap((cpu) => Object.keys(ENGINES).map((engine) => [cpu, engine]));
+
+test.each(CASES)("random programs leave the same state on a %s in %s as interpreted", (cpu, engine) => {
+  const { pacing, counter } = ENGINES[engine];
   let [total, translatedTotal] = [0, 0];
   const agrees = (seed) => {
     const random = generator(seed);
     const { bytes } = assembleGuest(randomProgram(random, cpu));
     const translated = loadGuest(bytes, { cpu }).machine;
     const interpreted = loadGuest(bytes, { cpu, translator: false }).machine;
-    translated.board.translator.pacing.isEager = true;
+    Object.assign(translated.board.translator.pacing, pacing);
     for (let stop = 0; stop < 12; stop++) {
       const limits = { instructions: 1 + random(random(3) === 0 ? 200 : 12_000), seconds: 1 };
       expect(translated.run(limits)).toEqual(interpreted.run(limits));
       expectSameState(translated, interpreted);
     }
     total += translated.instructions;
-    translatedTotal += translated.board.translator.translatedInstructions;
+    translatedTotal += translated.board.translator.pacing[counter];
   };
   fc.assert(fc.property(fc.noBias(fc.integer()), agrees), { seed: SEED, numRuns: PROGRAMS, endOnFailure: true });
   expect(total).toBeGreaterThan(PROGRAMS * 20_000);
@@ -66,14 +75,14 @@ function runTo(machine, instructions) {
 }
 
 // A tracer has each instruction and round run alone: no block copies, and no skipping of idle loops.
-test.each(["8086", "286", "386"])("cuts, restores, breakpoints and watches change nothing on a %s", (cpu) => {
+test.each(CASES)("cuts, restores, breakpoints and watches change nothing on a %s in %s", (cpu, engine) => {
   let hitCount = 0;
   const agrees = (seed) => {
     const random = generator(seed);
     const { bytes } = assembleGuest(randomProgram(random, cpu));
     const translated = loadGuest(bytes, { cpu }).machine;
     const traced = loadGuest(bytes, { cpu, translator: false }).machine;
-    translated.board.translator.pacing.isEager = true;
+    Object.assign(translated.board.translator.pacing, ENGINES[engine].pacing);
     traced.board.cpu.tracer = () => {};
     const start = 16 * traced.registers.cs + 0x100;
     for (let stop = 0; stop < 6; stop++) {

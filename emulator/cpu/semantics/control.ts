@@ -80,7 +80,7 @@ function iret<V>(x: Backend<V>, { operandSize }: Instruction): void {
   jumpFar(x, segment, offset);
 }
 
-export function enterInterrupt<V>(x: Backend<V>, vector: In<V>, returnOffset: number): void {
+export function enterInterrupt<V>(x: Backend<V>, vector: In<V>, returnOffset: In<V>): void {
   const handler = x.load(32, x.shl(vector, 2));
   push(x, 16, flagsWord(x));
   push(x, 16, segmentValue(x, Segment.Cs));

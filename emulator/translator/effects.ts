@@ -1,0 +1,144 @@
+import { EACH_BYTE, Guard, READ_GUARDS, WRITE_GUARDS } from "../core/memory.js";
+import { Flag } from "../cpu/flags.js";
+import type { Operand, Width } from "../cpu/instruction.js";
+import type { Traits } from "../cpu/models.js";
+import { Slot } from "../cpu/slots.js";
+import { Expressions, maskOf, Node, Special, type Value } from "./expressions.js";
+import type { Leave, Statement, Store } from "./statements.js";
+
+/** What holds throughout one piece of translated code. */
+export interface Settings {
+  readonly traits: Traits;
+  readonly addressMask: Value;
+  readonly checksReads: boolean;
+  /** The general registers that are used at 32 bits, a bit each. Of the others, only 16 bits are loaded and stored. */
+  wideRegisters: number;
+}
+
+const SEGMENT_BASE_BITS = 0xffff0;
+
+export function widthOfSlot(slot: Slot, wideRegisters: number): Width {
+  return slot < Slot.Segments && !(wideRegisters & (1 << slot)) ? 16 : 32;
+}
+
+/** Records again if that finds more registers to be wide, since all of their bits must then be kept. */
+export function onceWidthsAreKnown<T>(settings: Settings, record: () => T): T {
+  for (;;) {
+    const { wideRegisters } = settings;
+    const recorded = record();
+    if (settings.wideRegisters === wideRegisters) return recorded;
+  }
+}
+
+/**
+ * The part of a translating back end that records what instructions do to registers and memory, as expressions.
+ * An instruction's stores wait for its end, so that it can give up, with nothing changed, if one meets a guard.
+ */
+export abstract class Effects extends Expressions {
+  readonly traits: Traits;
+  /** The new value of each slot that has changed, and the old value of each that has been read. */
+  protected changes: (Value | undefined)[] = [];
+  protected initialValues: (Value | undefined)[] = [];
+
+  // Of the instruction being recorded.
+  protected address: Value = 0;
+  protected mayReachDevice = false;
+  private stores: Store[] = [];
+
+  constructor(
+    protected readonly statements: Statement[],
+    protected readonly settings: Settings,
+  ) {
+    super();
+    this.traits = settings.traits;
+  }
+
+  /** False once a way out has been recorded that is always taken. */
+  protected abstract get isReachable(): boolean;
+
+  protected abstract readSlot(slot: Slot, bits: number): Node;
+
+  /** Leaves the instruction being recorded, of which nothing has happened, to the interpreter. */
+  protected abstract givingUp(): Leave;
+
+  get(slot: Slot): Value {
+    const changed = this.changes[slot];
+    if (changed !== undefined) return changed;
+    this.initialValues[slot] ??= this.readSlot(slot, this.bitsOfSlot(slot));
+    return this.initialValues[slot];
+  }
+
+  set(slot: Slot, value: Value): void {
+    this.changes[slot] = value === this.initialValues[slot] ? undefined : value;
+  }
+
+  setIf(condition: Value, slot: Slot, value: Value): void {
+    this.set(slot, this.select(condition, value, this.get(slot)));
+  }
+
+  register(width: Width, number: number): Value {
+    if (width === 32) this.settings.wideRegisters |= 1 << number;
+    if (width > 8) return this.truncate(width, this.get(number));
+    return this.truncate(8, this.shr(this.get(number & 3), number & 4 ? 8 : 0));
+  }
+
+  setRegister(width: Width, number: number, value: Value): void {
+    if (width === 32) this.settings.wideRegisters |= 1 << number;
+    const slot = width === 8 ? number & 3 : number;
+    const shift = width === 8 && number & 4 ? 8 : 0;
+    const others = ~(maskOf(width) << shift) & this.bitsOfSlot(slot);
+    const kept = others === 0 ? 0 : this.and(this.get(slot), others);
+    this.set(slot, this.or(kept, this.shl(this.truncate(width, value), shift)));
+  }
+
+  load(width: Width, linear: Value): Value {
+    const address = this.and(linear, this.settings.addressMask);
+    if (this.settings.checksReads) this.giveUpIf(this.guards(width, address, READ_GUARDS));
+    return this.fetch(width, address, this.mayReachDevice);
+  }
+
+  store(width: Width, linear: Value, value: Value): void {
+    const address = this.and(linear, this.settings.addressMask);
+    this.stores.push({ kind: "store", width, address, value, isThroughHost: this.mayReachDevice });
+  }
+
+  patchedValue({ position, bytes }: Operand): Value {
+    const width = (8 * bytes) as Width;
+    return this.signExtend(width, this.fetch(width, this.add(this.address, position), false));
+  }
+
+  protected fetch(width: Width, address: Value, isThroughHost: boolean, bits: number = maskOf(width)): Node {
+    const result = new Node(Special.Loaded, bits);
+    if (this.isReachable) this.statements.push({ kind: "load", width, address, isThroughHost, result });
+    return result;
+  }
+
+  protected giveUpIf(condition: Value, statements: Statement[] = this.statements): void {
+    if (condition !== 0 && this.isReachable) statements.push({ kind: "branch", condition, body: [this.givingUp()] });
+  }
+
+  protected checkAndStore(statements: Statement[]): void {
+    if (this.stores.length === 0 || !this.isReachable) return;
+    const guards = this.stores.map(({ width, address }) => this.guards(width, address, WRITE_GUARDS));
+    const anyGuard = guards.reduce((all, each) => this.or(all, each));
+    this.giveUpIf(anyGuard, statements);
+    statements.push(...this.stores);
+  }
+
+  protected commitStores(): void {
+    this.checkAndStore(this.statements);
+    this.stores = [];
+  }
+
+  private bitsOfSlot(slot: Slot): number {
+    if (slot < Slot.Segments) return maskOf(widthOfSlot(slot, this.settings.wideRegisters));
+    if (slot < Slot.Ip) return SEGMENT_BASE_BITS;
+    if (slot === Slot.Carry || slot === Slot.Less) return 1;
+    return slot === Slot.InterruptRequest ? Flag.Interrupt : -1;
+  }
+
+  private guards(width: Width, address: Value, wanted: number): Value {
+    const all = new Node(Special.Guards, -1, address, width);
+    return this.and(all, (this.mayReachDevice ? wanted & ~Guard.Device : wanted) * EACH_BYTE);
+  }
+}

@@ -1,0 +1,106 @@
+import type { Backend } from "../../cpu/backend.js";
+import type { Instruction } from "../../cpu/instruction.js";
+import { TRANSLATABLE } from "../../cpu/semantics/translatable.js";
+import { type Slot, slotAddress } from "../../cpu/slots.js";
+import { Effects, type Settings, widthOfSlot } from "../effects.js";
+import { Node, Special, type Value } from "../expressions.js";
+import { type Leave, NO_PROGRESS, type Statement } from "../statements.js";
+
+/** The locals of the function that holds all templates. The first three are its parameters. */
+export enum TemplateLocal {
+  Budget,
+  /** How many more jumps may run. */
+  Jumps,
+  AddressMask,
+  Ip,
+  Address,
+  /** What the table of keys has for the instruction at CS:IP. */
+  Entry,
+  Cursor,
+}
+
+/** How a template ends. */
+export enum Ending {
+  GiveUp,
+  /** It goes on to the next instruction, which it may just have changed. */
+  Store,
+  Next,
+  Jump,
+}
+
+export function valueOfLocal(local: TemplateLocal, bits: number): Node {
+  return Object.assign(new Node(Special.Loaded, bits), { local });
+}
+
+/**
+ * The back end that makes a template: what one instruction does wherever it lies, and whatever its constants are.
+ * It works on the register file itself, and gives up on anything unusual. Its place is just the offset.
+ */
+export class TemplateRecorder extends Effects implements Backend<Value> {
+  readonly start: Value = valueOfLocal(TemplateLocal.Ip, 0xffff);
+  readonly next: Value;
+  readonly mayBeFirstRound: boolean = true;
+  readonly fewRounds: number = 0;
+  private target: Value;
+
+  constructor(
+    private readonly instruction: Instruction,
+    settings: Settings,
+  ) {
+    super([], settings);
+    this.address = valueOfLocal(TemplateLocal.Address, -1);
+    this.next = this.add(this.start, instruction.length);
+    this.target = this.next;
+  }
+
+  record(): Statement[] {
+    const { instruction, statements } = this;
+    TRANSLATABLE[instruction.form.mnemonic](this, instruction);
+    this.commitStores();
+    const goingOn = statements.some(({ kind }) => kind === "store") ? Ending.Store : Ending.Next;
+    this.changes.forEach((value, slot) => {
+      const width = widthOfSlot(slot, this.settings.wideRegisters);
+      if (value === undefined) return;
+      statements.push({ kind: "store", width, address: slotAddress(slot), value, isThroughHost: false });
+    });
+    const exit = this.target === this.next ? goingOn : Ending.Jump;
+    return [...statements, { kind: "leave", progress: NO_PROGRESS, place: this.target, exit }];
+  }
+
+  jump(offset: Value): void {
+    this.target = offset;
+  }
+
+  jumpIf(condition: Value, offset: Value): void {
+    this.jump(this.select(condition, offset, this.next));
+  }
+
+  finishIf(condition: Value): boolean {
+    this.giveUpIf(condition);
+    return false;
+  }
+
+  delegateIf(condition: Value): boolean {
+    return this.finishIf(condition);
+  }
+
+  faultIf(condition: Value): void {
+    this.giveUpIf(condition);
+  }
+
+  endSliceIf(condition: Value): void {
+    this.giveUpIf(condition);
+  }
+
+  protected get isReachable(): boolean {
+    return true;
+  }
+
+  protected readSlot(slot: Slot, bits: number): Node {
+    return this.fetch(widthOfSlot(slot, this.settings.wideRegisters), slotAddress(slot), false, bits);
+  }
+
+  protected givingUp(): Leave {
+    return { kind: "leave", progress: NO_PROGRESS, place: this.start, exit: Ending.GiveUp };
+  }
+}
