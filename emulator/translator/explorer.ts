@@ -68,6 +68,7 @@ export class Explorer {
       if (place === undefined) break;
       if (place === start || !this.isBetterLeft(place)) this.recordBlock(place);
     }
+    if (this.warm.length === 1) this.noteCutOff(this.warm[0]);
     return this.link();
   }
 
@@ -79,6 +80,11 @@ export class Explorer {
     recorder.finish();
     if (recorder.dynamicJump) expandDynamicJump(recorder.dynamicJump, [], 0);
     return { ...this.link(), blocks: [block] };
+  }
+
+  /** With only one way on, the code there is as hot as the region, though it may have no jump that would show that. */
+  private noteCutOff(place: Place): void {
+    profileOf(this.code.at(segmentBaseOf(place), offsetOf(place))).isCutOff = true;
   }
 
   private addressOf(place: Place): number {

@@ -1,8 +1,11 @@
 import type { Cpu } from "../cpu/cpu.js";
-import type { Profile } from "./profile.js";
+import { type Profile, SAMPLE } from "./profile.js";
 
 /** Arrivals at a place before it is translated. */
-const HOT = 48;
+const HOT: number = 48 * SAMPLE;
+const HEAT_BETWEEN_TRIES: number = 4 * SAMPLE;
+/** Code with runs this long between jumps is cheaper to translate and gains more, so it counts as hotter. */
+const LONG_RUN = 32;
 const MOST_PATIENCE = 1 << 16;
 
 // Costs and credit are in units of one interpreted instruction.
@@ -16,10 +19,11 @@ const FIRST_CREDIT = 400_000;
 const MOST_CREDIT = 4_000_000;
 /** The share of the interpreter's time that goes to translating, and of the time that translated code has saved. */
 const SHARE_OF_SLOW_WORK = 0.05;
-const SHARE_OF_SAVINGS = 0.5;
+const SHARE_OF_SAVINGS = 0.25;
+/** An instruction from a template takes a quarter of a unit, which leaves room for a larger share. */
+const CREDIT_FOR_TEMPLATE_INSTRUCTION = 0.1;
 
 const DECODE_COST = 30;
-const TEMPLATE_INSTRUCTION_COST = 0.25;
 /** Templates are thought of only once the interpreter has done this much work. */
 const WORK_BEFORE_TEMPLATES = 100_000;
 /**
@@ -60,6 +64,8 @@ export class Pacing {
   private turnEnd: number = WORK_BEFORE_TEMPLATES;
   private exits = 0;
   private spent = 0;
+  private lastSample = 0;
+  private calledOutSteps = 0;
   private readonly rewrites: Map<number, { count: number; at: number }> = new Map();
 
   constructor(private readonly cpu: Cpu) {}
@@ -92,19 +98,24 @@ export class Pacing {
     return true;
   }
 
-  noteExit(instructions: number): void {
+  noteExit(instructions: number, calledOutSteps: number): void {
+    this.calledOutSteps += calledOutSteps;
     this.translatedInstructions += instructions;
     this.exits++;
   }
 
-  /** Counts an arrival, and gives whether to translate now. */
-  isDue(profile: Profile): boolean {
-    if (++profile.heat < (this.isEager ? 1 : HOT) * profile.patience) return false;
+  /** Counts an arrival, which may be a sample that stands for many, and gives whether to translate now. */
+  isDue(profile: Profile, isSample: boolean): boolean {
+    // Until a program has shown itself to be large, whatever it repeats is likely to be its main loop.
+    const isLarge = this.templateInstructions > 0;
+    if (profile.isCutOff) profile.heat += HEAT_BETWEEN_TRIES;
+    else profile.heat += isSample ? this.takeSample() : isLarge ? 1 : SAMPLE;
+    if (profile.heat < (this.isEager ? SAMPLE : HOT) * profile.patience) return false;
     if (this.isEager) return true;
-    // Working out the credit costs more than an arrival, so it is done only now and then.
-    if (profile.heat % 8 !== 0 || this.prefersTemplates) return false;
-    if (this.cpu.interpreter.steps <= SHORT_PROGRAM || this.earned() <= this.spent) return false;
-    if (this.templateInstructions === 0 || profile.studies++ >= STUDIES) return true;
+    profile.heat -= HEAT_BETWEEN_TRIES;
+    if (this.prefersTemplates || this.cpu.interpreter.steps <= SHORT_PROGRAM) return false;
+    if (this.earned() <= this.spent) return false;
+    if (!isLarge || profile.studies++ >= STUDIES) return true;
     this.giveInterpreterATurn();
     return false;
   }
@@ -132,8 +143,15 @@ export class Pacing {
     return Math.abs(this.cpu.clock.instructions - rewrite.at) < VOLATILE_SPAN;
   }
 
+  /** What templates could have spared it. */
   private get interpreterWork(): number {
-    return this.cpu.interpreter.steps + DECODE_COST * this.cpu.code.decodes;
+    return this.cpu.interpreter.steps - this.calledOutSteps + DECODE_COST * this.cpu.code.decodes;
+  }
+
+  private takeSample(): number {
+    const instructionsPerJump = (this.templateInstructions - this.lastSample) / SAMPLE;
+    this.lastSample = this.templateInstructions;
+    return instructionsPerJump < LONG_RUN ? SAMPLE : HEAT_BETWEEN_TRIES;
   }
 
   private giveInterpreterATurn(): void {
@@ -142,8 +160,8 @@ export class Pacing {
   }
 
   private earned(): number {
-    const { steps } = this.cpu.interpreter;
-    const slowWork = steps + TEMPLATE_INSTRUCTION_COST * this.templateInstructions + EXIT_COST * this.exits;
-    return FIRST_CREDIT + SHARE_OF_SLOW_WORK * slowWork + SHARE_OF_SAVINGS * this.translatedInstructions;
+    const forSlowWork = SHARE_OF_SLOW_WORK * (this.cpu.interpreter.steps + EXIT_COST * this.exits);
+    const forTemplates = CREDIT_FOR_TEMPLATE_INSTRUCTION * this.templateInstructions;
+    return FIRST_CREDIT + forSlowWork + forTemplates + SHARE_OF_SAVINGS * this.translatedInstructions;
   }
 }

@@ -27,7 +27,9 @@ export interface Entry {
 
 /** More targets than a jump table of bytes has. */
 const MOST_TARGETS = 256;
-const WARM = 4;
+/** Templates report one jump in this many. It is a prime, so that it keeps step with hardly any loop. */
+export const SAMPLE = 127;
+const WARM: number = 4 * SAMPLE;
 
 /** What the translator has learnt about one instruction. */
 export class Profile {
@@ -37,6 +39,8 @@ export class Profile {
   patience = 1;
   /** How often it has been due, and has been left to the interpreter to look at. */
   studies = 0;
+  /** Whether hot code runs straight on into it, and a region had no room left for it. */
+  isCutOff = false;
   entry: Entry | undefined = undefined;
   regions: Region[] = [];
   /** Where it has jumped to. */

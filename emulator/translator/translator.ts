@@ -47,7 +47,7 @@ export class Translator implements Accelerator {
 
   arrive(from: CachedInstruction | undefined): void {
     if (from) profileOf(from).noteTarget(this.place());
-    this.runRegions();
+    this.runRegions(false);
     this.pass();
   }
 
@@ -56,7 +56,7 @@ export class Translator implements Accelerator {
     while (clock.budget > interpreter.floor && this.pacing.wantsTemplates) {
       const templates = this.openTemplates();
       if (!templates) return;
-      if (templates.run(clock.budget - interpreter.floor)) this.runRegions();
+      if (templates.run(clock.budget - interpreter.floor)) this.runRegions(true);
     }
   }
 
@@ -88,10 +88,10 @@ export class Translator implements Accelerator {
   }
 
   /** Runs the regions that CS:IP leads to, and translates a place that has become hot. */
-  private runRegions(): void {
+  private runRegions(isSample: boolean): void {
     const { clock, interpreter } = this.cpu;
     let isFromRegion = false;
-    while (clock.budget > interpreter.floor) {
+    for (let isFirst = true; clock.budget > interpreter.floor; isFirst = false) {
       const profile = profileOf(this.instructionHere());
       const { entry } = profile;
       if (entry?.place === this.place()) {
@@ -102,7 +102,7 @@ export class Translator implements Accelerator {
       } else {
         // Code within a region leads to one of its entries soon enough, unless another region keeps leaving for it.
         const isCovered = profile.regions.length > 0 && !entry;
-        if ((isCovered && !isFromRegion) || !this.pacing.isDue(profile)) return;
+        if ((isCovered && !isFromRegion) || !this.pacing.isDue(profile, isSample && isFirst)) return;
         if (!this.translate(profile, isFromRegion)) return;
         isFromRegion = false;
       }
@@ -140,10 +140,12 @@ export class Translator implements Accelerator {
   /** Runs translated code, whose budget is the clock's less the interpreter's floor, and gives its exit. */
   private counted(run: () => number): number {
     const { clock, interpreter, evaluator } = this.cpu;
-    const before = this.pacing.instructionsElsewhere() - clock.instructions;
+    const { pacing } = this;
+    const { steps } = interpreter;
+    const before = clock.instructions - pacing.instructionsElsewhere();
     const left = run();
     clock.budget = left + interpreter.floor;
-    this.pacing.noteExit(clock.instructions - this.pacing.instructionsElsewhere() + before);
+    pacing.noteExit(clock.instructions - pacing.instructionsElsewhere() - before, interpreter.steps - steps);
     return evaluator.get(Slot.Exit);
   }
 

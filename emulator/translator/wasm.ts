@@ -75,36 +75,49 @@ const FUNCTION_REFERENCE = 0x70;
 /** Type n takes n integers and gives one. */
 const TYPE_COUNT = 5;
 const IMPORT_MODULE = "pc";
+/** Engines keep a typed array of up to this size on their own heap, where it is quick to make. */
+const FIRST_CAPACITY = 64;
 
 export const LOADS = { 8: Wasm.Load8, 16: Wasm.Load16, 32: Wasm.Load32 } as const;
 export const STORES = { 8: Wasm.Store8, 16: Wasm.Store16, 32: Wasm.Store32 } as const;
 
 export class Code {
-  readonly bytes: number[] = [];
+  private buffer: Uint8Array = new Uint8Array(FIRST_CAPACITY);
+  private length = 0;
+
+  get bytes(): Uint8Array {
+    return this.buffer.subarray(0, this.length);
+  }
 
   op(opcode: number): this {
-    this.bytes.push(opcode);
+    if (this.length === this.buffer.length) this.makeRoom(1);
+    this.buffer[this.length++] = opcode;
     return this;
   }
 
-  append({ bytes }: Code): this {
-    this.bytes.push(...bytes);
+  append(bytes: ArrayLike<number>): this {
+    if (this.length + bytes.length > this.buffer.length) this.makeRoom(bytes.length);
+    this.buffer.set(bytes, this.length);
+    this.length += bytes.length;
     return this;
+  }
+
+  /** Bytes after their count, as a section, a name or a list of types is. */
+  sized(bytes: ArrayLike<number>): this {
+    return this.unsigned(bytes.length).append(bytes);
   }
 
   unsigned(value: number): this {
     let rest = value;
-    for (; rest > 0x7f; rest >>>= 7) this.bytes.push((rest & 0x7f) | 0x80);
-    this.bytes.push(rest);
-    return this;
+    for (; rest > 0x7f; rest >>>= 7) this.op((rest & 0x7f) | 0x80);
+    return this.op(rest);
   }
 
   constant(value: number): this {
-    this.bytes.push(Wasm.Const);
+    this.op(Wasm.Const);
     let rest = value | 0;
-    for (; rest > 0x3f || rest < -0x40; rest >>= 7) this.bytes.push((rest & 0x7f) | 0x80);
-    this.bytes.push(rest & 0x7f);
-    return this;
+    for (; rest > 0x3f || rest < -0x40; rest >>= 7) this.op((rest & 0x7f) | 0x80);
+    return this.op(rest & 0x7f);
   }
 
   /** An instruction that takes an index or a depth. */
@@ -142,6 +155,12 @@ export class Code {
   open(opcode: Wasm.Block | Wasm.Loop | Wasm.If): this {
     return this.op(opcode).op(NO_RESULT);
   }
+
+  private makeRoom(bytes: number): void {
+    const old = this.buffer;
+    this.buffer = new Uint8Array(2 * (this.length + bytes));
+    this.buffer.set(old);
+  }
 }
 
 export type HostFunction = (...integers: number[]) => number;
@@ -157,43 +176,39 @@ export interface FunctionModule {
   readonly imports: readonly HostFunction[];
 }
 
-function unsigned(value: number): number[] {
-  return new Code().unsigned(value).bytes;
-}
-
-function sized(bytes: number[]): number[] {
-  return unsigned(bytes.length).concat(bytes);
-}
-
-function section(id: Section, items: number[][]): number[] {
-  return [id as number].concat(sized(unsigned(items.length).concat(...items)));
-}
-
 function name(text: string): number[] {
-  return sized([...text].map((letter) => letter.charCodeAt(0)));
+  return [text.length, ...Array.from(text, (letter) => letter.charCodeAt(0))];
 }
 
 /** Compiles a module around one function, and gives that function. */
 export function compile({ parameters, locals, code, memory, table, imports }: FunctionModule): HostFunction {
   const imported = (field: string, ...kind: number[]): number[] => [...name(IMPORT_MODULE), ...name(field), ...kind];
-  const types = Array.from({ length: TYPE_COUNT }, (_, count) => [
-    FUNCTION_TYPE,
-    ...sized(new Array(count).fill(INT32)),
-    ...sized([INT32]),
-  ]);
-  const body = [1, ...unsigned(locals - parameters), INT32].concat(code.bytes, Wasm.End);
-  const bytes = HEADER.concat(
-    section(Section.Type, types),
-    section(Section.Import, [
-      imported("memory", ImportKind.Memory, 0, 1),
-      ...(table ? [imported("table", ImportKind.Table, FUNCTION_REFERENCE, 0, 1)] : []),
-      ...imports.map((host, index) => imported(String(index), ImportKind.Function, host.length)),
-    ]),
-    section(Section.Function, [[parameters]]),
-    section(Section.Export, [[...name("run"), ImportKind.Function, imports.length]]),
-    section(Section.Code, [sized(body)]),
+  const module = new Code().append(HEADER);
+  const section = (id: Section, items: ArrayLike<number>[]): void => {
+    const contents = new Code().unsigned(items.length);
+    for (const item of items) contents.append(item);
+    module.op(id).sized(contents.bytes);
+  };
+  const typeTaking = (count: number): number[] => [FUNCTION_TYPE, count, ...new Array(count).fill(INT32), 1, INT32];
+  const body = new Code()
+    .op(1)
+    .unsigned(locals - parameters)
+    .op(INT32)
+    .append(code.bytes)
+    .op(Wasm.End);
+  section(
+    Section.Type,
+    Array.from({ length: TYPE_COUNT }, (_, count) => typeTaking(count)),
   );
-  const module = new WebAssembly.Module(new Uint8Array(bytes));
+  section(Section.Import, [
+    imported("memory", ImportKind.Memory, 0, 1),
+    ...(table ? [imported("table", ImportKind.Table, FUNCTION_REFERENCE, 0, 1)] : []),
+    ...imports.map((host, index) => imported(String(index), ImportKind.Function, host.length)),
+  ]);
+  section(Section.Function, [[parameters]]);
+  section(Section.Export, [[...name("run"), ImportKind.Function, imports.length]]);
+  section(Section.Code, [new Code().sized(body.bytes).bytes]);
   const given = { memory, ...(table && { table }), ...Object.fromEntries(imports.entries()) };
-  return new WebAssembly.Instance(module, { [IMPORT_MODULE]: given }).exports.run as HostFunction;
+  return new WebAssembly.Instance(new WebAssembly.Module(module.bytes), { [IMPORT_MODULE]: given }).exports
+    .run as HostFunction;
 }

@@ -6,7 +6,7 @@ import { Slot, slotAddress } from "../../cpu/slots.js";
 import { findEntry } from "../dispatcher.js";
 import type { Host } from "../host.js";
 import { StatementEmitter } from "../statement-emitter.js";
-import { Exit, type Leave, type Statement } from "../statements.js";
+import { EXIT_BITS, Exit, type Leave, type Statement } from "../statements.js";
 import { Code, Wasm } from "../wasm.js";
 import { FIRST_BRANCH, LENGTH_BITS } from "./keys.js";
 import { Ending, TemplateLocal as Local } from "./recorder.js";
@@ -84,23 +84,25 @@ function branchToTemplate(code: Code, templates: number, depthOfGivingUp: number
 /**
  * Gives what is left of the budget. `Slot.Exit` is then `Exit.Jump` after the last jump allowed or one to a region's
  * entry, and otherwise `Exit.Guard`: the next instruction is not for a template, or the budget is spent.
+ * Its detail is the number of jumps still allowed.
  */
 export function templateLoop(templates: readonly Code[]): Code {
   const code = new Code();
-  const setExit = (exit: Exit): Code => code.constant(0).constant(exit).access(Wasm.Store32, slotAddress(Slot.Exit));
   const depthOf = (ending: Ending): number => templates.length + LABELS.length - 1 - LABELS.indexOf(ending);
-  setExit(Exit.Guard).slot(Slot.Ip).set(Local.Ip).open(Wasm.Block).open(Wasm.Loop);
+  code.constant(Exit.Guard).set(Local.Exit).slot(Slot.Ip).set(Local.Ip).open(Wasm.Block).open(Wasm.Loop);
   lookUpStart(pushAddress(code)).open(Wasm.Loop).open(Wasm.Block);
   for (let count = 0; count <= templates.length; count++) code.open(Wasm.Block);
   checkInstruction(code, depthOf(Ending.GiveUp) + 1);
   branchToTemplate(code, templates.length, depthOf(Ending.GiveUp) + 1);
   followBranches(code.op(Wasm.End)).indexed(Wasm.Br, depthOf(Ending.Next));
-  for (const template of templates.toReversed()) code.op(Wasm.End).append(template);
+  for (const template of templates.toReversed()) code.op(Wasm.End).append(template.bytes);
 
   code.op(Wasm.End);
   findEntry(code, Local.Cursor, () => code.get(Local.Ip));
   code.get(Local.Jumps).with(Wasm.Sub, 1).tee(Local.Jumps).op(Wasm.IsZero);
   code.op(Wasm.Or).op(Wasm.IsZero).indexed(Wasm.BrIf, 1);
-  setExit(Exit.Jump).op(Wasm.End).op(Wasm.End).op(Wasm.End);
+  code.constant(Exit.Jump).set(Local.Exit).op(Wasm.End).op(Wasm.End).op(Wasm.End);
+  code.constant(0).get(Local.Jumps).with(Wasm.Shl, EXIT_BITS).get(Local.Exit).op(Wasm.Or);
+  code.access(Wasm.Store32, slotAddress(Slot.Exit));
   return code.constant(0).get(Local.Ip).access(Wasm.Store32, slotAddress(Slot.Ip)).get(Local.Budget);
 }

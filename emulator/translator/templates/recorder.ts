@@ -17,6 +17,7 @@ export enum TemplateLocal {
   /** What the table of keys has for the instruction at CS:IP. */
   Entry,
   Cursor,
+  Exit,
 }
 
 /** How a template ends. */

@@ -8,7 +8,8 @@ import { Slot } from "../../cpu/slots.js";
 import { onceWidthsAreKnown, type Settings } from "../effects.js";
 import type { Host } from "../host.js";
 import type { Pacing } from "../pacing.js";
-import { Exit } from "../statements.js";
+import { SAMPLE } from "../profile.js";
+import { EXIT_BITS, EXIT_MASK, Exit } from "../statements.js";
 import { type Code, compile, type HostFunction } from "../wasm.js";
 import { TemplateEmitter, templateLoop } from "./emitter.js";
 import { Keys, MOST_TEMPLATES } from "./keys.js";
@@ -18,8 +19,6 @@ import { TemplateLocal, TemplateRecorder, valueOfLocal } from "./recorder.js";
 const LONGEST_KEY = 6;
 const MOST_KEYS = 0x10000;
 const ALL_BYTES = -1;
-/** One jump in about half this many is reported, so that what is hot still comes to be translated. */
-const MOST_JUMPS = 127;
 
 /**
  * An interpreter in WebAssembly, for code that is too large or changes too often for regions. It reads the guest's bytes
@@ -34,7 +33,7 @@ export class Templates {
   private readonly wanted: [key: Uint8Array, instruction: Instruction][] = [];
   private loop: HostFunction | undefined = undefined;
   private locals = 0;
-  private jumps = 1;
+  private jumpsToSample: number = SAMPLE;
 
   constructor(
     private readonly cpu: Cpu,
@@ -44,19 +43,23 @@ export class Templates {
     this.keys = new Keys(cpu.memory);
   }
 
-  /** Runs from one to `most` instructions, and gives whether the last was a jump that the translator should see. */
+  /** Runs from one to `most` instructions, and gives whether the last was a jump to a region, or a sample. */
   run(most: number): boolean {
     const { clock, memory, evaluator, interpreter, code } = this.cpu;
-    // The count wanders, so that it keeps step with no loop.
-    this.jumps = (3 * this.jumps) % MOST_JUMPS;
-    const ran = this.loop ? most - this.loop(most, this.jumps, memory.addressMask) : 0;
+    const ran = this.loop ? most - this.loop(most, this.jumpsToSample, memory.addressMask) : 0;
     clock.budget -= ran;
     this.pacing.noteTemplateRun(ran);
-    if (ran > 0 && evaluator.get(Slot.Exit) === Exit.Jump) return true;
+    if (ran > 0) {
+      const exit = evaluator.get(Slot.Exit);
+      this.jumpsToSample = exit >> EXIT_BITS || SAMPLE;
+      if ((exit & EXIT_MASK) === Exit.Jump) return true;
+    }
     if (ran === most) return false;
     this.learn(code.at(evaluator.get(Slot.Cs), evaluator.get(Slot.Ip)));
     interpreter.step();
-    return this.jumps <= 2 && evaluator.get(Slot.Ip) !== evaluator.next;
+    if (evaluator.get(Slot.Ip) === evaluator.next || --this.jumpsToSample > 0) return false;
+    this.jumpsToSample = SAMPLE;
+    return true;
   }
 
   /** Notes an instruction that is left to the interpreter. */
