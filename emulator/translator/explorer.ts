@@ -82,9 +82,18 @@ export class Explorer {
     return { ...this.link(), blocks: [block] };
   }
 
+  /** What follows warm code with no branch between has run too, if only from templates, which decode nothing. */
+  private takeAsRun(place: Place | undefined): void {
+    if (place !== undefined && !this.isInColdCode && this.coldSize === 0) this.decodedAt(place);
+  }
+
+  private decodedAt(place: Place): CachedInstruction {
+    return this.code.at(segmentBaseOf(place), offsetOf(place));
+  }
+
   /** With only one way on, the code there is as hot as the region, though it may have no jump that would show that. */
   private noteCutOff(place: Place): void {
-    profileOf(this.code.at(segmentBaseOf(place), offsetOf(place))).isCutOff = true;
+    profileOf(this.decodedAt(place)).isCutOff = true;
   }
 
   private addressOf(place: Place): number {
@@ -119,7 +128,7 @@ export class Explorer {
     const address = this.addressOf(place);
     const isCold = this.isInColdCode || !(this.code.find(address) || this.isVolatile(address));
     if (isCold && this.coldSize++ >= COLD_ALLOWANCE) return undefined;
-    const cached = this.code.at(segmentBaseOf(place), offsetOf(place));
+    const cached = this.decodedAt(place);
     // One whose bytes wrap round is not cached, and nothing would tell us when it changed.
     return cached.cachedAt === address ? cached : undefined;
   }
@@ -155,6 +164,7 @@ export class Explorer {
       const goesOn = this.follow(cached, place, branches, recorder, procedure);
       if (isRepeatedString(cached.instruction)) this.loopRounds(cached, place, branches, procedure);
       if (!goesOn) break;
+      if (block.gotos.length === 0 && cached.isTranslatable) this.takeAsRun(recorder.place);
     }
     if (block.length === 0) return;
     if (recorder.place !== undefined) this.request(recorder.place, procedure, "falling through");
