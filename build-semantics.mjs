@@ -23,3 +23,17 @@ export const separateSemantics = {
     });
   },
 };
+
+const OUT_OF_LINE = /(?<=@__NOINLINE__ \*\/\s+function \w+<V>\(x: .*\{)/g;
+/** V8 inlines no function with over 460 bytes of bytecode, and each of these takes four. */
+const PADDING = `if (x === null) x${".a".repeat(120)};`;
+
+/** An esbuild plugin that gives `@__NOINLINE__` a meaning in V8, by padding the function with code that never runs. */
+export const keepOutOfLine = {
+  name: "keep-out-of-line",
+  setup(build) {
+    build.onLoad({ filter: /semantics[\\/]operands\.ts$/ }, async ({ path: file }) => {
+      return { contents: (await fs.readFile(file, "utf8")).replace(OUT_OF_LINE, PADDING), loader: "ts" };
+    });
+  },
+};

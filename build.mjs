@@ -5,7 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
-import { separateSemantics } from "./build-semantics.mjs";
+import { buildLibrary, buildLibraryForNode } from "./build-library.mjs";
 import { buildCommand } from "./cli/build.mjs";
 import { buildSite } from "./web/build.mjs";
 
@@ -38,15 +38,8 @@ const PARTS = {
   },
 
   async library() {
-    await build({
-      entryPoints: [path.join(ROOT, "emulator/index.ts")],
-      outdir: emptied("library"),
-      bundle: true,
-      format: "esm",
-      target: "es2022",
-      plugins: [separateSemantics],
-      logLevel: "warning",
-    });
+    const folder = emptied("library");
+    await Promise.all([buildLibrary(path.join(folder, "index.js")), buildLibraryForNode(path.join(folder, "node.js"))]);
   },
 
   types() {

@@ -1,15 +1,13 @@
 import path from "node:path";
-import { build } from "esbuild";
 import { defineConfig } from "vitest/config";
-import { separateSemantics } from "./build-semantics.mjs";
+import { buildLibraryForNode } from "./build-library.mjs";
 
 const BUNDLE_NAME = "library.mjs";
 let bundling: Promise<string> | undefined;
 
 async function bundleLibrary(): Promise<string> {
   const outfile = path.join(process.env.REALMODE_TEST_FOLDER as string, BUNDLE_NAME);
-  const options = { bundle: true, format: "esm", target: "es2022", sourcemap: "inline" } as const;
-  await build({ ...options, entryPoints: ["emulator/index.ts"], outfile, plugins: [separateSemantics] });
+  await buildLibraryForNode(outfile, { sourcemap: "inline" });
   return outfile;
 }
 

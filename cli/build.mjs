@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { separateSemantics } from "../build-semantics.mjs";
+import { keepOutOfLine, separateSemantics } from "../build-semantics.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const OPTIONS = {
@@ -65,7 +65,12 @@ async function bundle() {
     ...OPTIONS,
     entryPoints: ["cli/main.ts"],
     write: false,
-    plugins: [bypassIndex(), onFirstUse("fflate", "node:child_process", "node:os", "node:tty"), separateSemantics],
+    plugins: [
+      bypassIndex(),
+      onFirstUse("fflate", "node:child_process", "node:os", "node:tty"),
+      separateSemantics,
+      keepOutOfLine,
+    ],
     define: { "import.meta.url": "importMeta.url" },
     supported: { "dynamic-import": false },
   });

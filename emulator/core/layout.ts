@@ -4,6 +4,8 @@
 export const ADDRESS_SPACE = 0x201000;
 /** One byte of `Guard` bits for each guest byte. */
 export const GUARDS_OFFSET: number = ADDRESS_SPACE;
+/** Times a guard, that guard in each of four bytes. */
+export const EACH_BYTE = 0x01010101;
 export const REGISTERS_OFFSET: number = 2 * ADDRESS_SPACE;
 /** The translator's table from CS:IP to translated code. */
 export const ENTRIES_OFFSET: number = REGISTERS_OFFSET + 0x1000;

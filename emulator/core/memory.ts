@@ -1,5 +1,9 @@
-import { ADDRESS_SPACE, GUARDS_OFFSET, WASM_PAGE_BYTES, WASM_PAGES } from "./layout.js";
+import { ADDRESS_SPACE, EACH_BYTE, GUARDS_OFFSET, WASM_PAGE_BYTES, WASM_PAGES } from "./layout.js";
 import type { Stateful } from "./state.js";
+
+export const MEGABYTE = 0x100000;
+export const SEGMENT_BYTES = 0x10000;
+const PAGE_BITS = 12;
 
 /** Why an access to a byte cannot simply go to RAM. Tracked by the byte, as programs keep variables beside code. */
 export enum Guard {
@@ -10,15 +14,10 @@ export enum Guard {
   WatchWrite = 16,
   /** A trap or a breakpoint is bound to the instruction that starts here. It guards only running. */
   Hook = 32,
+  /** Those that a read must heed, and a write. */
+  Reads = Device | WatchRead,
+  Writes = Code | Rom | Device | WatchWrite,
 }
-
-export const READ_GUARDS: number = Guard.Device | Guard.WatchRead;
-export const WRITE_GUARDS: number = Guard.Code | Guard.Rom | Guard.Device | Guard.WatchWrite;
-/** Times a guard, that guard in each of four bytes. */
-export const EACH_BYTE = 0x01010101;
-export const MEGABYTE = 0x100000;
-export const SEGMENT_BYTES = 0x10000;
-const PAGE_BITS = 12;
 
 /** Memory that is not plain RAM: the VGA in its planar modes. Addresses are linear. */
 export interface MemoryDevice {
@@ -81,12 +80,12 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
 
   read8(address: number): number {
     const at = address & this.addressMask;
-    return this.guards[at] & READ_GUARDS ? this.readGuarded(at) : this.bytes[at];
+    return this.guards[at] & Guard.Reads ? this.readGuarded(at) : this.bytes[at];
   }
 
   read16(address: number): number {
     const at = address & this.addressMask;
-    if (this.view.getUint16(GUARDS_OFFSET + at, true) & (READ_GUARDS * EACH_BYTE)) {
+    if (this.view.getUint16(GUARDS_OFFSET + at, true) & (Guard.Reads * EACH_BYTE)) {
       return this.read8(at) | (this.read8(at + 1) << 8);
     }
     return this.view.getUint16(at, true);
@@ -95,7 +94,7 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
   /** Signed, as all 32-bit values in the CPU are. */
   read32(address: number): number {
     const at = address & this.addressMask;
-    if (this.view.getInt32(GUARDS_OFFSET + at, true) & (READ_GUARDS * EACH_BYTE)) {
+    if (this.view.getInt32(GUARDS_OFFSET + at, true) & (Guard.Reads * EACH_BYTE)) {
       return this.read16(at) | (this.read16(at + 2) << 16);
     }
     return this.view.getInt32(at, true);
@@ -103,13 +102,13 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
 
   write8(address: number, value: number): void {
     const at = address & this.addressMask;
-    if ((this.guards[at] | this.forcedGuards) & WRITE_GUARDS) this.writeGuarded(at, value & 0xff);
+    if ((this.guards[at] | this.forcedGuards) & Guard.Writes) this.writeGuarded(at, value & 0xff);
     else this.bytes[at] = value;
   }
 
   write16(address: number, value: number): void {
     const at = address & this.addressMask;
-    if ((this.view.getUint16(GUARDS_OFFSET + at, true) | this.forcedGuards) & (WRITE_GUARDS * EACH_BYTE)) {
+    if ((this.view.getUint16(GUARDS_OFFSET + at, true) | this.forcedGuards) & (Guard.Writes * EACH_BYTE)) {
       this.write8(at, value);
       this.write8(at + 1, value >> 8);
     } else this.view.setUint16(at, value, true);
@@ -117,7 +116,7 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
 
   write32(address: number, value: number): void {
     const at = address & this.addressMask;
-    if ((this.view.getInt32(GUARDS_OFFSET + at, true) | this.forcedGuards) & (WRITE_GUARDS * EACH_BYTE)) {
+    if ((this.view.getInt32(GUARDS_OFFSET + at, true) | this.forcedGuards) & (Guard.Writes * EACH_BYTE)) {
       this.write16(at, value);
       this.write16(at + 2, value >> 16);
     } else this.view.setInt32(at, value, true);
@@ -130,23 +129,23 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
   }
 
   readBytes(address: number, length: number): Uint8Array {
-    if (this.isPlain(address, length, READ_GUARDS)) return this.bytes.slice(address, address + length);
+    if (this.isPlain(address, length, Guard.Reads)) return this.bytes.slice(address, address + length);
     return Uint8Array.from({ length }, (_, index) => this.read8(address + index));
   }
 
   writeBytes(address: number, data: ArrayLike<number>): void {
-    if (this.isPlain(address, data.length, WRITE_GUARDS)) this.bytes.set(data, address);
+    if (this.isPlain(address, data.length, Guard.Writes)) this.bytes.set(data, address);
     else for (let index = 0; index < data.length; index++) this.write8(address + index, data[index]);
   }
 
   fill(address: number, length: number, value: number): void {
-    if (this.isPlain(address, length, WRITE_GUARDS)) this.bytes.fill(value, address, address + length);
+    if (this.isPlain(address, length, Guard.Writes)) this.bytes.fill(value, address, address + length);
     else for (let index = 0; index < length; index++) this.write8(address + index, value);
   }
 
   /** Copies as if through a buffer, so the two ranges may overlap. */
   copy(target: number, source: number, length: number): void {
-    if (this.isPlain(source, length, READ_GUARDS) && this.isPlain(target, length, WRITE_GUARDS)) {
+    if (this.isPlain(source, length, Guard.Reads) && this.isPlain(target, length, Guard.Writes)) {
       this.bytes.copyWithin(target, source, source + length);
     } else this.writeBytes(target, this.readBytes(source, length));
   }
@@ -186,14 +185,14 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
   setGuard(address: number, length: number, guard: Guard): void {
     this.changeGuards(address, length, guard, 0);
     this.notePages(address, length, guard);
-    if (!(guard & READ_GUARDS)) return;
+    if (!(guard & Guard.Reads)) return;
     this.guardsReads = true;
     this.onReadGuard();
   }
 
   clearGuard(address: number, length: number, guard: Guard): void {
     this.changeGuards(address, length, 0, guard);
-    if (guard & READ_GUARDS) this.guardsReads = !this.isPlain(0, MEGABYTE, READ_GUARDS);
+    if (guard & Guard.Reads) this.guardsReads = !this.isPlain(0, MEGABYTE, Guard.Reads);
   }
 
   /** Runs `work`, which can ask at any time whether memory is all as it was at the start. */

@@ -36,8 +36,8 @@ export class Ports {
   /** An IN instruction of 1, 2 or 4 bytes. */
   input(port: number, bytes: number): number {
     this.clock.spend((this.clock.speed / READS_PER_MS) | 0);
-    let value = 0;
-    for (let index = 0; index < bytes; index++) value |= this.read((port + index) & 0xffff) << (8 * index);
+    let value = this.read(port);
+    for (let index = 1; index < bytes; index++) value |= this.read((port + index) & 0xffff) << (8 * index);
     return value;
   }
 

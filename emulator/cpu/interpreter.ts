@@ -37,8 +37,9 @@ export class Interpreter {
     const { clock, accelerator } = this;
     this.floor = Math.max(0, clock.budget - instructions) | 0;
     accelerator?.arrive(undefined);
+    const longest = accelerator ? LONGEST_RUN : instructions;
     while (clock.budget > this.floor) {
-      const last = this.runUntilJump(Math.min(clock.budget - this.floor, LONGEST_RUN), accelerator !== undefined);
+      const last = this.runUntilJump(Math.min(clock.budget - this.floor, longest), accelerator !== undefined);
       if (this.x.get(Slot.Ip) !== this.x.next) accelerator?.arrive(last);
       else accelerator?.pass();
     }
@@ -53,27 +54,31 @@ export class Interpreter {
     return this.runUntilJump(1, false);
   }
 
-  /** Runs from one to `most` instructions, and gives the last. The one hot loop, so it calls as little as it can. */
+  /**
+   * Runs from one to `most` instructions, and gives the last. It is the one hot loop, so it calls as little as it can,
+   * and spares the engine tests for overflow with `| 0` and for truthiness with `=== true`.
+   */
   runUntilJump(most: number, stopsAtJump: boolean): CachedInstruction {
     const { x, clock, code } = this;
     const { slots } = x;
-    let cached = code.at(slots[Slot.Cs], slots[Slot.Ip]);
     let start = slots[Slot.Ip];
-    for (let count = 1; ; count++) {
+    let cached = code.at(slots[Slot.Cs], start);
+    for (let left = most | 0; ; ) {
       const next = (start + cached.length) & 0xffff;
       x.current = cached;
       x.start = start;
       x.next = next;
       slots[Slot.Ip] = next;
-      clock.budget--;
+      clock.budget = (clock.budget - 1) | 0;
       cached.execute(x, cached.instruction);
-      if (cached.isOverwritten) this.finishRounds(cached);
+      if (cached.isOverwritten === true) this.finishRounds(cached);
       start = slots[Slot.Ip];
-      if (count >= most || clock.budget <= 0 || (stopsAtJump && start !== next)) {
-        this.steps += count;
+      left = (left - 1) | 0;
+      if (left <= 0 || clock.budget <= 0 || (stopsAtJump === true && start !== next)) {
+        this.steps += most - left;
         return cached;
       }
-      if (cached.successor.cachedAt !== slots[Slot.Cs] + start || start > LAST_SAFE_OFFSET) {
+      if (cached.successor.cachedAt !== ((slots[Slot.Cs] + start) | 0) || start > LAST_SAFE_OFFSET) {
         cached.successor = code.at(slots[Slot.Cs], start);
       }
       cached = cached.successor;

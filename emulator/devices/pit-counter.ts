@@ -69,16 +69,15 @@ export function createCounterState(
   };
 }
 
-/** Engines make `%` a slow library call once a number may be large, and programs poll the counters. */
-function remainder(clocks: number, period: number): number {
-  return (clocks - Math.floor(clocks / period) * period) | 0;
-}
-
 function fromBcd(word: number): number {
   return (word >> 12) * 1000 + ((word >> 8) & 15) * 100 + ((word >> 4) & 15) * 10 + (word & 15);
 }
 
 export class Counter {
+  /** The last period that `remainder` was asked about. */
+  private knownStart = 0;
+  private knownPeriod = 0;
+
   constructor(readonly state: CounterState) {}
 
   outputAt(clock: number): boolean {
@@ -86,7 +85,7 @@ export class Counter {
     if (!countdown) return this.mode !== CounterMode.InterruptOnTerminalCount;
     if (this.isPeriodic && this.isPaused) return true;
     const elapsed = this.elapsed(countdown, clock);
-    if (this.isPeriodic) return remainder(elapsed, countdown.count) < this.highClocks(countdown.count);
+    if (this.isPeriodic) return this.remainder(elapsed, countdown.count) < this.highClocks(countdown.count);
     return this.mode <= CounterMode.OneShot ? elapsed >= countdown.count : elapsed !== countdown.count;
   }
 
@@ -97,7 +96,7 @@ export class Counter {
     const { start, count } = countdown;
     const elapsed = this.elapsed(countdown, clock);
     if (!this.isPeriodic) return elapsed <= count ? start + Math.max(count, elapsed + 1) : NEVER;
-    const phase = remainder(elapsed, count);
+    const phase = this.remainder(elapsed, count);
     return start + elapsed - phase + (phase < this.highClocks(count) ? this.highClocks(count) : count);
   }
 
@@ -203,21 +202,32 @@ export class Counter {
     return Math.max(0, (this.isPaused ? this.state.gateChangedAt : clock) - start);
   }
 
+  /** Programs poll the counters, and a division would be most of that. `%` on a large number is slower still. */
+  private remainder(clocks: number, period: number): number {
+    const isKnown = period === this.knownPeriod && clocks >= this.knownStart && clocks - this.knownStart < period;
+    if (!isKnown) {
+      this.knownPeriod = period;
+      this.knownStart = Math.floor(clocks / period) * period;
+    }
+    return (clocks - this.knownStart) | 0;
+  }
+
   private valueAt(clock: number): number {
     const countdown = this.countdownAt(clock);
     if (!countdown) return this.state.heldValue;
     const { count } = countdown;
     const elapsed = this.elapsed(countdown, clock);
-    if (!this.isPeriodic) return count + this.modulus - remainder(elapsed, this.modulus);
-    const phase = remainder(elapsed, count);
+    if (!this.isPeriodic) return count + this.modulus - this.remainder(elapsed, this.modulus);
+    const phase = this.remainder(elapsed, count);
     if (this.mode === CounterMode.RateGenerator) return count - phase;
     // A square wave counts down by two, once for each half.
-    return (count & ~1) - 2 * (phase % this.highClocks(count));
+    const high = this.highClocks(count);
+    return (count & ~1) - 2 * (phase < high ? phase : phase - high);
   }
 
   private wordAt(clock: number): number {
-    const value = this.valueAt(clock) % this.modulus;
-    return this.state.control & CONTROL_BCD ? Number.parseInt(String(value), 16) : value;
+    const value = this.valueAt(clock);
+    return this.state.control & CONTROL_BCD ? Number.parseInt(String(value % this.modulus), 16) : value & 0xffff;
   }
 
   private settle(clock: number): void {

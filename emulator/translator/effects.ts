@@ -1,4 +1,5 @@
-import { EACH_BYTE, Guard, READ_GUARDS, WRITE_GUARDS } from "../core/memory.js";
+import { EACH_BYTE } from "../core/layout.js";
+import { Guard } from "../core/memory.js";
 import { Flag } from "../cpu/flags.js";
 import type { Operand, Width } from "../cpu/instruction.js";
 import type { Traits } from "../cpu/models.js";
@@ -93,7 +94,7 @@ export abstract class Effects extends Expressions {
 
   load(width: Width, linear: Value): Value {
     const address = this.and(linear, this.settings.addressMask);
-    if (this.settings.checksReads) this.giveUpIf(this.guards(width, address, READ_GUARDS));
+    if (this.settings.checksReads) this.giveUpIf(this.guards(width, address, Guard.Reads));
     return this.fetch(width, address, this.mayReachDevice);
   }
 
@@ -119,7 +120,7 @@ export abstract class Effects extends Expressions {
 
   protected checkAndStore(statements: Statement[]): void {
     if (this.stores.length === 0 || !this.isReachable) return;
-    const guards = this.stores.map(({ width, address }) => this.guards(width, address, WRITE_GUARDS));
+    const guards = this.stores.map(({ width, address }) => this.guards(width, address, Guard.Writes));
     const anyGuard = guards.reduce((all, each) => this.or(all, each));
     this.giveUpIf(anyGuard, statements);
     statements.push(...this.stores);

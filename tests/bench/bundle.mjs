@@ -1,9 +1,15 @@
 import path from "node:path";
 import { build } from "esbuild";
-import { separateSemantics } from "../../build-semantics.mjs";
+import { buildLibraryForNode } from "../../build-library.mjs";
 
-/** Bundles a file of this folder as the library is bundled, so that what is timed is what users run. */
+/** Bundles a file of this folder with the built library, so that what is timed is what users run. */
 export async function bundle(name, outfile, options = {}) {
+  const library = path.join(path.dirname(outfile), "library.mjs");
+  await buildLibraryForNode(library);
+  const useLibrary = {
+    name: "built-library",
+    setup: (hooks) => hooks.onResolve({ filter: /emulator\/index\.js$/ }, () => ({ path: library })),
+  };
   await build({
     entryPoints: [path.resolve("tests/bench", `${name}.ts`)],
     outfile,
@@ -12,7 +18,7 @@ export async function bundle(name, outfile, options = {}) {
     target: "es2022",
     platform: "node",
     packages: "external",
-    plugins: [separateSemantics],
+    plugins: [useLibrary],
     ...options,
   });
 }

@@ -1,5 +1,6 @@
 // Long REP MOVS and REP STOS as block copies. Each leaves at least one round, so its caller ends as it always does.
-import { EACH_BYTE, Guard, READ_GUARDS, SEGMENT_BYTES, WRITE_GUARDS } from "../../core/memory.js";
+import { EACH_BYTE } from "../../core/layout.js";
+import { Guard, SEGMENT_BYTES } from "../../core/memory.js";
 import type { Evaluator } from "../evaluator.js";
 import type { Instruction, Width } from "../instruction.js";
 import { Reg, Segment, Slot } from "../slots.js";
@@ -57,12 +58,12 @@ export function copyInBulk(x: Evaluator, i: Instruction, width: Width): void {
   const length = rounds * size;
   const source = blockAt(x, i, i.segment, Reg.Si, size, length);
   const target = blockAt(x, i, Segment.Es, Reg.Di, size, length);
-  const isPlain = memory.isPlain(source, length, READ_GUARDS) && memory.isPlain(target, length, WRITE_GUARDS);
+  const isPlain = memory.isPlain(source, length, Guard.Reads) && memory.isPlain(target, length, Guard.Writes);
   // A target that runs just ahead of its source is copied again: decompressors repeat a pattern so.
   const lead = (target - source) * x.get(Slot.Direction);
   if (isPlain && (lead <= 0 || lead >= length)) memory.bytes.copyWithin(target, source, source + length);
   else if (isPlain && target - source >= size) replicate(memory.bytes, source, lead, lead + length);
-  else if (isAtMostDevice(x, source, length, READ_GUARDS) && isAtMostDevice(x, target, length, WRITE_GUARDS)) {
+  else if (isAtMostDevice(x, source, length, Guard.Reads) && isAtMostDevice(x, target, length, Guard.Writes)) {
     forEachElement(x, size, length, (at) => x.store(width, target + at, x.load(width, source + at)));
   } else return;
   skip(x, i, Reg.Si, length);
@@ -78,8 +79,8 @@ export function fillInBulk(x: Evaluator, i: Instruction, width: Width): void {
   const target = blockAt(x, i, Segment.Es, Reg.Di, size, length);
   const value = x.register(width, Reg.Ax);
   if (rounds === 0) return;
-  if (!memory.isPlain(target, length, WRITE_GUARDS)) {
-    if (!isAtMostDevice(x, target, length, WRITE_GUARDS)) return;
+  if (!memory.isPlain(target, length, Guard.Writes)) {
+    if (!isAtMostDevice(x, target, length, Guard.Writes)) return;
     forEachElement(x, size, length, (at) => x.store(width, target + at, value));
   } else if (value === x.truncate(width, x.mul(value & 0xff, EACH_BYTE))) {
     memory.bytes.fill(value, target, target + length);

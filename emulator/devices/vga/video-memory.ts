@@ -1,5 +1,5 @@
 import type { Clock } from "../../core/clock.js";
-import { Guard, type Memory, WRITE_GUARDS } from "../../core/memory.js";
+import { Guard, type Memory } from "../../core/memory.js";
 import { PlanarPath } from "./planes.js";
 import { CHAIN_4, CHAIN_ODD_EVEN, Graphics, Sequencer } from "./registers.js";
 import { PLANE_BYTES, type VgaState } from "./state.js";
@@ -231,7 +231,7 @@ export class VideoMemory {
       this.memory.writeBytes(this.window.base, svgaMemory.subarray(this.bankOffset, this.bankOffset + BANK_BYTES));
       return;
     }
-    const isUnguarded = this.memory.isPlain(this.window.base, this.plainBytes, WRITE_GUARDS);
+    const isUnguarded = this.memory.isPlain(this.window.base, this.plainBytes, Guard.Writes);
     const words = isUnguarded ? this.windowWords : new Int32Array(this.plainBytes / 4);
     if (this.layout === Layout.Chain4) for (let at = 0; at < words.length; at++) words[at] = planes[4 * at];
     else for (let at = 0; at < words.length; at++) words[at] = (planes[4 * at] & 0xffff) | (planes[4 * at + 2] << 16);
