@@ -18,7 +18,7 @@ export type * from "./debugger/types.js";
 export { isKey } from "./devices/scan-codes.js";
 export type { AudioStream } from "./devices/speaker.js";
 export { unpackColour } from "./devices/vga/palette.js";
-export type { Frame } from "./devices/vga/vga.js";
+export type { Frame, KeptFrame } from "./devices/vga/vga.js";
 export { chooseProgram, findPrograms } from "./dos/drive/choose-program.js";
 export { Drive, type DriveChange, type DriveEntry } from "./dos/drive/drive.js";
 export { type FileSource, type Files, type SourceEntry, whenLoaded } from "./dos/drive/source.js";

@@ -1,11 +1,11 @@
 import type { DebugInfo } from "./core/debug-info.js";
 import { InputError } from "./core/errors.js";
 import type { Memory } from "./core/memory.js";
-import { restoreSnapshot, type Snapshot, takeSnapshot } from "./core/state.js";
+import { copy, restoreSnapshot, type Snapshot, takeSnapshot, viewStates } from "./core/state.js";
 import type { CpuModel } from "./cpu/models.js";
 import type { Registers } from "./cpu/registers.js";
 import type { AudioStream } from "./devices/speaker.js";
-import type { Frame } from "./devices/vga/vga.js";
+import type { Frame, KeptFrame } from "./devices/vga/vga.js";
 import type { Drive } from "./dos/drive/drive.js";
 import { whenLoaded } from "./dos/drive/source.js";
 import { Board } from "./machine/board.js";
@@ -202,6 +202,11 @@ export class Machine {
     return this.board.vga.frame(this.isSettled);
   }
 
+  /** @internal A copy of what `screen` last gave. */
+  keepScreen(): KeptFrame {
+    return this.board.vga.renderer.keep();
+  }
+
   /** The text on the screen, a line a row. */
   screenText(): string {
     return this.board.videoBios.screenText();
@@ -256,8 +261,13 @@ export class Machine {
 
   /** The whole state, drive and scheduled inputs included, for `restore` in this process. */
   snapshot(): Snapshot {
+    return copy(this.viewState()) as Snapshot;
+  }
+
+  /** @internal `snapshot` without the copying, for a `SnapshotStore`. It holds only until the machine next runs. */
+  viewState(): Snapshot {
     this.board.stdin.keepsPast = true;
-    return takeSnapshot(this.betweenRuns.parts);
+    return viewStates(this.betweenRuns.parts);
   }
 
   restore(snapshot: Snapshot): void {

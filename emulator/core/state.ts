@@ -23,7 +23,7 @@ function isTypedArray(value: unknown): value is Uint8Array {
   return ArrayBuffer.isView(value);
 }
 
-function copy(value: unknown): unknown {
+export function copy(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (isTypedArray(value)) return value.slice();
   if (Object.isFrozen(value)) return value;
@@ -31,13 +31,18 @@ function copy(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copy(field)]));
 }
 
-export function takeSnapshot(parts: Parts): Snapshot {
-  const snapshot: Record<string, object> = {};
+/** The parts' own states, which hold only until the machine next runs. */
+export function viewStates(parts: Parts): Snapshot {
+  const states: Record<string, object> = {};
   for (const [name, part] of Object.entries(parts)) {
     part.beforeSave?.();
-    snapshot[name] = copy(part.state) as object;
+    states[name] = part.state;
   }
-  return snapshot;
+  return states;
+}
+
+export function takeSnapshot(parts: Parts): Snapshot {
+  return copy(viewStates(parts)) as Snapshot;
 }
 
 function overwrite(state: Fields, saved: Fields): void {

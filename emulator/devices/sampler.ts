@@ -33,6 +33,14 @@ export class Sampler {
   /** The signal stays at `level` for this many clocks. */
   hold(level: number, clocks: number): void {
     let left = clocks;
+    // Most of the time the cone is at rest, and whole samples of silence need no filters.
+    if (this.offset === level && this.smoother === level && Math.abs(this.sum - level * this.covered) < INAUDIBLE) {
+      const count = Math.floor(left / this.clocksPerSample);
+      this.makeRoom(count);
+      this.samples.fill(0, this.length, this.length + count);
+      this.length += count;
+      left -= count * this.clocksPerSample;
+    }
     while (this.covered + left >= this.clocksPerSample) {
       const part = this.clocksPerSample - this.covered;
       this.emit((this.sum + level * part) / this.clocksPerSample);
@@ -50,6 +58,13 @@ export class Sampler {
     return samples;
   }
 
+  private makeRoom(count: number): void {
+    if (this.length + count <= this.samples.length) return;
+    const longer = new Float32Array(2 * (this.length + count));
+    longer.set(this.samples);
+    this.samples = longer;
+  }
+
   private emit(mean: number): void {
     this.smooth += this.smoothing * (mean - this.smooth);
     this.smoother += this.smoothing * (this.smooth - this.smoother);
@@ -57,11 +72,7 @@ export class Sampler {
     if (Math.abs(mean - this.offset) + Math.abs(mean - this.smoother) < INAUDIBLE) {
       this.smooth = this.smoother = this.offset = mean;
     }
-    if (this.length === this.samples.length) {
-      const longer = new Float32Array(2 * this.length);
-      longer.set(this.samples);
-      this.samples = longer;
-    }
+    this.makeRoom(1);
     this.samples[this.length++] = VOLUME * (this.smoother - this.offset);
   }
 }

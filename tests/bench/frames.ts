@@ -26,26 +26,37 @@ function bestMs(work) {
   return best;
 }
 
-/** The time to draw a frame in each kind of mode, and to find that none needs drawing. */
+/** The time to draw a frame in each kind of mode, and to find that little or none of it needs drawing. */
 export async function measure(): Promise<{ name: string; value: number; unit: string; goal?: number }[]> {
   const noise = Uint8Array.from({ length: FILLED_BYTES }, (_, index) => Math.imul(index, 0x9e3779b1) >>> 24);
   const figures = [];
-  let unchanged = 0;
+  let [oneByte, unchanged] = [0, 0];
   for (const [name, setUp, address] of SCREENS) {
     const { bytes } = assemble(`org 100h\n${setUp}jmp $`, { dialect: "nasm" });
     const machine = new Machine({ files: { "FRAME.COM": bytes } });
     machine.load("FRAME.COM");
     machine.run({ seconds: 0.1 });
     machine.memory.writeBytes(address, noise);
+    // Only what changes is drawn, and a new colour in the palette may change any pixel.
     const value = bestMs((round) => {
+      machine.board.vga.palette.load([round & 0x3f]);
       machine.memory.write8(address, round);
       machine.screen();
     });
-    figures.push({ name: `A frame: ${name}`, value, unit: "ms", goal: 1 });
+    figures.push({ name: `A whole frame: ${name}`, value, unit: "ms", goal: 1 });
+    const oneByteMs = bestMs((round) => {
+      machine.memory.write8(address, round);
+      machine.screen();
+    });
+    oneByte = Math.max(oneByte, oneByteMs);
     unchanged = Math.max(
       unchanged,
       bestMs(() => machine.screen()),
     );
   }
-  return [...figures, { name: "A frame in which nothing changed", value: unchanged, unit: "ms" }];
+  return [
+    ...figures,
+    { name: "A frame in which one byte changed, in the slowest mode", value: oneByte, unit: "ms" },
+    { name: "A frame in which nothing changed, in the slowest mode", value: unchanged, unit: "ms" },
+  ];
 }

@@ -76,3 +76,41 @@ test("any registers, ports and data area still give a picture, which a saved sta
     endOnFailure: true,
   });
 });
+
+const scribble = fc.tuple(fc.constantFrom(0xa0000, 0xb0000, 0xb8000), fc.nat(0x7fff), byte).map(
+  ([base, offset, value]) =>
+    (pc) =>
+      pc.memory.write8(base + (offset & 1 ? offset : offset >> 4), value),
+);
+const wait = fc.constantFrom(0.3, 1, 8).map((frames) => (pc) => pc.waitFrames(frames));
+
+test("a picture that is kept up step by step is the one drawn afresh, and names the rows that changed", () => {
+  const run = (mode, actions) => {
+    const pc = pcInMode(mode);
+    const other = pcInMode(0x12).machine;
+    let [last, shown] = [{}, undefined];
+    for (const act of actions) {
+      act(pc);
+      const frame = pc.machine.screen();
+      const picture = Buffer.from(frame.rgba.buffer);
+      if (frame.rgba !== last.rgba) shown = Buffer.from(picture);
+      const rowBytes = 4 * frame.width;
+      frame.rowVersions.forEach((version, y) => {
+        if (version > last.version) picture.copy(shown, y * rowBytes, y * rowBytes, (y + 1) * rowBytes);
+      });
+      last = frame;
+      // A machine whose buffer was sent away must draw everything again.
+      const { buffer } = other.screen().rgba;
+      structuredClone(buffer, { transfer: [buffer] });
+      other.restore(pc.machine.snapshot());
+      const copies = [shown, other.screen().rgba, new Uint8Array(pc.machine.keepScreen().pixels().buffer)];
+      expect(copies.map((copy) => picture.equals(Buffer.from(copy)))).toEqual([true, true, true]);
+      expect(pc.machine.screen().version).toBe(frame.version);
+    }
+  };
+  const actions = fc.array(fc.oneof(action, scribble, wait), { minLength: 25, maxLength: 25 });
+  for (const mode of MODES) {
+    const options = { seed: mode, numRuns: Number(process.env.RUNS ?? 1), endOnFailure: true };
+    fc.assert(fc.property(fc.constant(mode), actions, run), options);
+  }
+});

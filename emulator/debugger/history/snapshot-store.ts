@@ -1,6 +1,9 @@
-import type { Snapshot } from "../../core/state.js";
+import { copy, type Snapshot } from "../../core/state.js";
+import { isSameRange } from "../../core/words.js";
 
 const PAGE_WORDS = 1024;
+/** Most of a guest's memory is never used. */
+const BLANK_PAGE = new Int32Array(PAGE_WORDS);
 /** What a reference or a small field takes, roughly. */
 const SLOT_BYTES = 16;
 
@@ -16,8 +19,8 @@ class PagedArray {
     const words = new Int32Array(array.buffer, array.byteOffset, array.byteLength / 4);
     const oldPages = previous instanceof PagedArray ? previous.pages : [];
     for (let start = 0; start < words.length; start += PAGE_WORDS) {
-      const old = oldPages[start / PAGE_WORDS];
-      this.pages.push(old && holds(words, start, old) ? old : words.slice(start, start + PAGE_WORDS));
+      const old = oldPages[start / PAGE_WORDS] ?? BLANK_PAGE;
+      this.pages.push(isSameRange(words, start, old, 0, PAGE_WORDS) ? old : words.slice(start, start + PAGE_WORDS));
     }
   }
 
@@ -26,11 +29,6 @@ class PagedArray {
     for (const [index, page] of this.pages.entries()) words.set(page, index * PAGE_WORDS);
     return this.isBytes ? new Uint8Array(words.buffer) : words;
   }
-}
-
-function holds(words: Int32Array, start: number, page: Int32Array): boolean {
-  for (let index = 0; index < PAGE_WORDS; index++) if (words[start + index] !== page[index]) return false;
-  return true;
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
@@ -45,6 +43,7 @@ function mapFields(value: unknown, convert: (field: unknown, name: string) => un
 function pack(value: unknown, previous: unknown): unknown {
   const isArray = value instanceof Uint8Array || value instanceof Int32Array;
   if (isArray && value.byteLength % (4 * PAGE_WORDS) === 0) return new PagedArray(value, previous);
+  if (!isRecord(value)) return copy(value);
   return mapFields(value, (field, name) => pack(field, isRecord(previous) ? previous[name] : undefined));
 }
 
@@ -57,7 +56,7 @@ export class SnapshotStore {
   bytes = 0;
   private readonly references = new Map<object, number>();
 
-  /** `previous` is a packed snapshot from about the same time. */
+  /** Copies what it keeps of `snapshot`. `previous` is a packed snapshot from about the same time. */
   add(snapshot: Snapshot, previous: object | undefined): object {
     const packed = pack(snapshot, previous) as object;
     this.count(packed, 1);

@@ -1,7 +1,7 @@
 // What tests and debuggers ask about the picture. Nothing here changes any state.
 import { glyphOf } from "../../core/codepage.js";
+import { pixelIn } from "./columns.js";
 import { PixelFormat, type Raster } from "./raster.js";
-import { pixelIn } from "./scan-lines.js";
 import { svgaAddress, type VideoMemory } from "./video-memory.js";
 
 /** The place in video memory that a pixel shows. In a text mode, that is its character and attribute. */

@@ -82,6 +82,11 @@ export class Raster {
     return this.format === PixelFormat.Packed || this.format === PixelFormat.Svga;
   }
 
+  /** Whether it fetches the bytes that the CPU writes with chain 4, in their order. */
+  get isChained(): boolean {
+    return this.format === PixelFormat.Packed && this.addressShift === 2 && this.addressMask === 0xffff;
+  }
+
   seek(y: number): void {
     const { crtc, attribute, svga } = this.state;
     if (this.format === PixelFormat.Svga) {

@@ -1,11 +1,14 @@
+import type { Memory } from "../../core/memory.js";
+import { isSameRange } from "../../core/words.js";
 import type { Beam } from "./beam.js";
 import { Colours, OPAQUE_BLACK, rasterEntries } from "./colours.js";
+import { paintAll } from "./columns.js";
 import type { Palette } from "./palette.js";
 import { PixelFormat, type Raster } from "./raster.js";
-import { ClockingBit, Sequencer } from "./registers.js";
-import { drawInterleaved, drawPacked, drawPlanar, drawSvga, drawText, type Scan } from "./scan-lines.js";
-import type { VgaState } from "./state.js";
-import type { VideoMemory } from "./video-memory.js";
+import { CHAIN_4, ClockingBit, Sequencer } from "./registers.js";
+import { type Blinking, drawBits, drawBytes, drawText, type Scan } from "./scan-lines.js";
+import { DAC_ENTRIES, PLANE_BYTES, type VgaState } from "./state.js";
+import { GRAPHICS_BASE, type VideoMemory } from "./video-memory.js";
 
 /** The screen at the mode's own size. */
 export interface Frame {
@@ -13,25 +16,47 @@ export interface Frame {
   readonly height: number;
   /** Four bytes a pixel. The next frame is drawn over it, so copy it to keep it. */
   readonly rgba: Uint8ClampedArray<ArrayBuffer>;
-  /** Goes up whenever the picture is drawn anew. */
+  /** Goes up whenever the picture changes. */
   readonly version: number;
+  /** @internal For each row, the `version` that last changed it. Reused, as `rgba` is. */
+  readonly rowVersions: Int32Array;
 }
 
-/** Turns the VGA's state into RGBA, and only when something that shows has changed. */
+/** A copy of a frame, in the least room that is quick to fill. */
+export interface KeptFrame {
+  readonly width: number;
+  readonly height: number;
+  readonly bytes: number;
+  /** RGBA. */
+  pixels(): Int32Array;
+}
+
+function blankFrame(width: number, height: number, version: number): Frame {
+  const rgba = new Uint8ClampedArray(4 * width * height);
+  return { width, height, rgba, version, rowVersions: new Int32Array(height) };
+}
+
+/** Turns the VGA's state into RGBA. It draws only what has changed, and tells which rows those were. */
 export class Renderer {
-  private frame: Frame = { width: 0, height: 0, rgba: new Uint8ClampedArray(0), version: 0 };
+  private frame: Frame = blankFrame(0, 0, 0);
   private readonly colours: Colours;
+  private readonly graphicsWindow: Int32Array;
   /** What the picture was drawn from, apart from video memory. */
   private drawnFrom = "";
-  /** The bits of the frame counter that the picture depends on. */
-  private blinkBits = 0;
+  private blinking: Blinking = { frame: 0, blinkers: 0 };
+  /** What each column was drawn from, in which raster and colours. No raster if those do not tell the whole picture. */
+  private sources: Int32Array = new Int32Array(0);
+  private sourcesRaster: Raster | undefined = undefined;
+  private readonly sourcesColours: Int32Array = new Int32Array(DAC_ENTRIES);
 
   constructor(
     private readonly state: VgaState,
     private readonly videoMemory: VideoMemory,
     private readonly palette: Palette,
     private readonly beam: Beam,
+    memory: Memory,
   ) {
+    this.graphicsWindow = new Int32Array(memory.buffer, GRAPHICS_BASE, PLANE_BYTES / 4);
     this.colours = new Colours(state);
   }
 
@@ -39,55 +64,100 @@ export class Renderer {
   render(raster: Raster, registersKey: string, showsRasterEffects: boolean): Frame {
     const [during, since] = this.palette.recentChanges();
     const rewound = rasterEntries(showsRasterEffects ? during : []);
-    const key = `${registersKey} ${this.palette.revision} ${rewound.size && this.beam.frame} `;
-    if (key + (this.beam.frame & this.blinkBits) === this.drawnFrom && !this.videoMemory.hasChanged) return this.frame;
+    const key = `${registersKey} ${this.palette.revision} ${rewound.size && this.beam.frame}`;
+    const window = this.chainedWindow(raster);
+    const hasBlinked = (this.beam.frame ^ this.blinking.frame) & this.blinking.blinkers;
+    if (key === this.drawnFrom && !hasBlinked && !window && !this.videoMemory.hasChanged) return this.frame;
+    this.drawnFrom = key;
+    this.blinking = { frame: this.beam.frame, blinkers: 0 };
 
     const { width, height } = raster;
-    const bytes = 4 * width * height;
-    const rgba = this.frame.rgba.length === bytes ? this.frame.rgba : new Uint8ClampedArray(bytes);
-    this.frame = { width, height, rgba, version: this.frame.version + 1 };
+    // A host that has sent the buffer to another thread leaves an empty one.
+    if (width !== this.frame.width || 4 * width * height !== this.frame.rgba.length) {
+      this.frame = blankFrame(width, height, this.frame.version);
+      this.sourcesRaster = undefined;
+    }
     this.colours.begin(raster.hasBytePixels, rewound);
     this.colours.enterFrame(since);
     this.colours.rewindTo(-1);
     this.colours.enterFrame(during);
-    this.draw(raster, new Int32Array(rgba.buffer));
-    this.drawnFrom = key + (this.beam.frame & this.blinkBits);
+    this.draw(raster, window, rewound.size > 0);
     return this.frame;
   }
 
-  private draw(raster: Raster, pixels: Int32Array): void {
-    const { width, height } = raster;
-    const planes = this.videoMemory.contents();
-    const direct: Scan = {
+  /** A copy of the frame that `render` last gave. Sources take a quarter to a ninth of the room of their pixels. */
+  keep(): KeptFrame {
+    const { width, height, rgba } = this.frame;
+    const raster = this.sourcesRaster;
+    const words = (raster ? this.sources : new Int32Array(rgba.buffer)).slice();
+    if (!raster) return { width, height, bytes: words.byteLength, pixels: () => words };
+    const colours = this.sourcesColours.slice();
+    const pixels = (): Int32Array => paintAll(raster, words, colours);
+    return { width, height, bytes: words.byteLength, pixels };
+  }
+
+  /** In mode 13h the CPU's window is the picture, byte for byte. Reading it there saves merging it into the planes. */
+  private chainedWindow(raster: Raster): Int32Array | undefined {
+    const isChained = raster.isChained && this.state.sequencer[Sequencer.MemoryMode] & CHAIN_4;
+    const isMapped = this.videoMemory.addressOf(0, 0) === GRAPHICS_BASE;
+    return isChained && isMapped ? this.graphicsWindow : undefined;
+  }
+
+  private draw(raster: Raster, window: Int32Array | undefined, hasRasterEffects: boolean): void {
+    const { width, height, columns } = raster;
+    const { rgba, rowVersions } = this.frame;
+    const version = this.frame.version + 1;
+    const pixels = new Int32Array(rgba.buffer);
+    const colours = this.colours.ofPixel;
+    const isOff = this.state.sequencer[Sequencer.ClockingMode] & ClockingBit.ScreenOff;
+    const hasOneLook = !hasRasterEffects && !isOff;
+    const isSameShape = raster.format === this.sourcesRaster?.format && columns === this.sourcesRaster.columns;
+    const isInPlace = hasOneLook && isSameShape;
+    const isDrawn = isInPlace && isSameRange(colours, 0, this.sourcesColours, 0, DAC_ENTRIES);
+    this.sourcesRaster = hasOneLook ? raster : undefined;
+    this.sourcesColours.set(colours);
+    if (this.sources.length !== columns * height) this.sources = new Int32Array(columns * height);
+    const { sources } = this;
+    const planes = window ?? this.videoMemory.contents();
+    const isLinear = window !== undefined || raster.format === PixelFormat.Svga;
+    const inPlace: Scan = {
       raster,
       planes,
-      colours: this.colours.ofPixel,
+      isLinear,
+      colours,
       line: pixels,
       left: 0,
-      columns: raster.columns,
+      columns,
+      sources,
+      firstSource: 0,
+      isDrawn,
     };
+    const line = new Int32Array(width + raster.pixelsPerColumn).fill(OPAQUE_BLACK);
+    const aside: Scan = { ...inPlace, line, isDrawn: false };
     // Panning brings in part of one more column.
-    const wide: Scan = { ...direct, line: new Int32Array(width + raster.pixelsPerColumn), columns: raster.columns + 1 };
-    this.blinkBits = 0;
-    if (this.state.sequencer[Sequencer.ClockingMode] & ClockingBit.ScreenOff) {
-      pixels.fill(OPAQUE_BLACK);
-      return;
-    }
+    const panned: Scan = { ...aside, columns: columns + 1, sources: new Int32Array(columns + 1) };
+
     for (let y = height - 1; y >= 0; y--) {
       this.colours.rewindTo(Math.floor((y * this.beam.displayedLines) / height));
       raster.seek(y);
-      direct.left = y * width;
-      this.drawLine(raster.panning === 0 ? direct : wide);
-      if (raster.panning !== 0) pixels.set(wide.line.subarray(raster.panning, raster.panning + width), y * width);
+      inPlace.left = y * width;
+      inPlace.firstSource = aside.firstSource = y * columns;
+      if (isInPlace && raster.panning === 0) {
+        if (this.drawLine(inPlace)) rowVersions[y] = version;
+        continue;
+      }
+      // Only the pixels can tell whether such a line has changed.
+      if (!isOff) this.drawLine(raster.panning === 0 ? aside : panned);
+      if (raster.panning !== 0) this.sourcesRaster = undefined;
+      if (isSameRange(pixels, inPlace.left, line, raster.panning, width)) continue;
+      pixels.set(line.subarray(raster.panning, raster.panning + width), inPlace.left);
+      rowVersions[y] = version;
     }
+    if (rowVersions.includes(version)) this.frame = { ...this.frame, version };
   }
 
-  private drawLine(scan: Scan): void {
-    const { format } = scan.raster;
-    if (format === PixelFormat.Planar) drawPlanar(scan);
-    else if (format === PixelFormat.Interleaved) drawInterleaved(scan);
-    else if (format === PixelFormat.Packed) drawPacked(scan);
-    else if (format === PixelFormat.Svga) drawSvga(scan);
-    else this.blinkBits |= drawText(scan, this.state, this.beam.frame);
+  private drawLine(scan: Scan): boolean {
+    if (scan.raster.format === PixelFormat.Text) return drawText(scan, this.state, this.blinking);
+    return scan.raster.hasBytePixels ? drawBytes(scan) : drawBits(scan);
   }
 }

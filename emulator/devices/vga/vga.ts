@@ -18,11 +18,11 @@ import {
   type RegisterSet,
   Sequencer,
 } from "./registers.js";
-import { type Frame, Renderer } from "./renderer.js";
+import { type Frame, type KeptFrame, Renderer } from "./renderer.js";
 import { powerOnState, type SvgaView, type VgaState } from "./state.js";
 import { SVGA_BYTES, VideoMemory } from "./video-memory.js";
 
-export type { Frame, PixelSource };
+export type { Frame, KeptFrame, PixelSource };
 
 const OPEN_BUS = 0xff;
 const ATTRIBUTE_INDEX = 0x1f;
@@ -43,8 +43,8 @@ export class Vga implements Stateful<VgaState>, PortHandler {
   readonly state: VgaState = powerOnState();
   readonly videoMemory: VideoMemory;
   readonly palette: Palette;
+  readonly renderer: Renderer;
   private readonly beam: Beam;
-  private renderer: Renderer | undefined = undefined;
   /** Counts the changes to registers that show. */
   private revision = 0;
 
@@ -52,6 +52,7 @@ export class Vga implements Stateful<VgaState>, PortHandler {
     this.videoMemory = new VideoMemory(this.state, memory, clock);
     this.beam = new Beam(this.state, clock);
     this.palette = new Palette(this.state, this.beam);
+    this.renderer = new Renderer(this.state, this.videoMemory, this.palette, this.beam, memory);
     ports.map(Port.First, Port.Last, this);
   }
 
@@ -63,7 +64,6 @@ export class Vga implements Stateful<VgaState>, PortHandler {
 
   /** The picture. Settled, it is what the monitor comes to show if the guest does nothing more. */
   frame(isSettled = false): Frame {
-    this.renderer ??= new Renderer(this.state, this.videoMemory, this.palette, this.beam);
     return this.renderer.render(this.raster(isSettled), `${this.revision} ${this.startAddress(isSettled)}`, !isSettled);
   }
 
