@@ -9,6 +9,7 @@ import { codeBlocks } from "../support/docs.js";
 import { beeper, counter, echo, forever, motionReader, painter, says, scanCodes } from "./guests.js";
 import {
   buttonOf,
+  com,
   describeInBrowser,
   downloaded,
   embed,
@@ -281,6 +282,44 @@ describeInBrowser("the <real-mode> element", () => {
     await textOf(page).toMatch(/^kept\s*$/);
   });
 
+  test.each([
+    [800, "320x200 pixelated"],
+    [640, "640x400 auto"],
+    [400, "320x200 auto"],
+  ])("%i pixels wide, its canvas is %s and follows each change", async (width, expected) => {
+    const page = await playing(painter(), `style="width: ${width}px"`);
+    const look = (canvas) => `${canvas.width}x${canvas.height} ${getComputedStyle(canvas).imageRendering}`;
+    await eventually(() => screenOf(page).evaluate(look)).toBe(expected);
+    for (const y of [0, 199, 77]) {
+      await guest(page, (element) => element.machine.memory.writeBytes(0xa0000, new Uint8Array(64000)));
+      // A script that looks at the screen between frames must not hide a change from the page.
+      await page.locator("real-mode").evaluate(({ machine }, row) => {
+        machine.memory.writeBytes(0xa0000 + 320 * row + 30, [15, 15, 15]);
+        machine.screen();
+        machine.memory.write8(0xa0000 + 320 * 100, 1);
+      }, y);
+      const white = (top, bottom) => spanOf(page, { top, bottom, right: 100, colour: 0xffffff });
+      await eventually(() => white(y, y + 1)).toMatchObject({ count: 3, left: 30 });
+      expect((await white(0, 200)).count).toBe(3);
+    }
+  });
+
+  test("what the guest prints comes in few events, whole, and before the stop", async () => {
+    const page = await one(
+      com("mov cx, 200\nagain: mov ah, 2\nmov dl, cl\nor dl, 40h\nint 21h\nloop again\nret"),
+      "paused",
+    );
+    await eventually(() => guest(page, (element) => Boolean(element.machine))).toBe(true);
+    const pieces = await guest(page, (element) => {
+      const heard = [];
+      element.addEventListener("output", ({ detail }) => heard.push([...detail]));
+      element.play();
+      return new Promise((resolve) => element.addEventListener("stop", () => resolve([...heard])));
+    });
+    expect(pieces.flat()).toEqual(Array.from({ length: 200 }, (_, index) => (200 - index) | 0x40));
+    expect(pieces.length).toBeLessThan(20);
+  });
+
   test("saves a screenshot at the mode's size, and a GIF that moves", async () => {
     const page = await playing(echo());
     await page.keyboard.type("moving", { delay: 60 });
@@ -354,12 +393,14 @@ describeInBrowser("the <real-mode> element", () => {
 
   test("a gamepad gives the arrows and the program's keys", async () => {
     const prepare = () => {
-      window.pad = { axes: [0, 0, 0, 0], buttons: [] };
+      window.pad = null;
       navigator.getGamepads = () => [null, window.pad];
     };
     const page = await playing(scanCodes(), 'keys="ArrowLeft KeyA"', { prepare });
-    const hold = (pad) => page.evaluate((next) => Object.assign(window.pad, next), pad);
-    await hold({ buttons: [{ pressed: true }] });
+    const hold = (pad) => page.evaluate((next) => void Object.assign(window, { pad: next }), pad);
+    // A browser shows a gamepad only once one of its buttons is pressed.
+    await frames(page, 3);
+    await hold({ buttons: [{ pressed: true }], axes: [] });
     await textOf(page).toContain("1E");
     await hold({ buttons: [], axes: [-1, 0, 0, 0] });
     await textOf(page).toContain("9E E0 4B");

@@ -1,25 +1,11 @@
 import type { Frame } from "../../emulator/index.js";
 import { element } from "./dom.js";
 
-/** A screen, as rows of RGBA pixels. A row that did not change is the same object as in the picture before. */
-export interface Picture {
-  readonly width: number;
-  readonly rows: readonly Int32Array[];
-}
-
-const LARGEST_ZOOM = 4;
-
-function isSameRow(row: Int32Array, pixels: Int32Array, start: number): boolean {
-  // Four pixels to a branch: in a quiet game, this loop is most of the page's work.
-  let x = row.length - 4;
-  for (; x >= 0; x -= 4) {
-    const at = start + x;
-    const firstPair = (row[x] ^ pixels[at]) | (row[x + 1] ^ pixels[at + 1]);
-    if (firstPair | (row[x + 2] ^ pixels[at + 2]) | (row[x + 3] ^ pixels[at + 3])) return false;
-  }
-  for (x += 3; x >= 0; x--) if (row[x] !== pixels[start + x]) return false;
-  return true;
-}
+/** From this zoom on, it does not show that some of the guest's pixels get one of the device's more than others. */
+const UNSMOOTHED_ZOOM = 2.5;
+/** Below it, pixels are enlarged by a whole number first, unless that is more than this beyond the zoom. */
+const MOST_SHRINKING = 0.25;
+const LARGEST_FACTOR = 4;
 
 function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const context = canvas.getContext("2d", { alpha: false });
@@ -28,15 +14,19 @@ function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
 }
 
 /**
- * The guest's screen, stretched to 4:3 as a monitor does. Pixels are enlarged by a whole number and the browser
- * smooths only what remains, so they are sharp and all of one size.
+ * The guest's screen, stretched to 4:3 as a monitor does. The browser copies the whole canvas for each frame, so the
+ * canvas has the mode's own size wherever that looks right. Small pixels are enlarged by a whole number and the browser
+ * smooths only what remains, so they stay sharp and all of one size.
  */
 export class Display {
   readonly canvas: HTMLCanvasElement = element("canvas");
-  picture: Picture = { width: 0, rows: [] };
-  /** The screen at the mode's own size. */
+  /** The screen at the mode's own size, on its way to a larger canvas or a PNG. */
   private readonly source: HTMLCanvasElement = element("canvas");
+  private readonly context: CanvasRenderingContext2D = contextOf(this.canvas);
+  /** It shares the frame's buffer. */
   private image: ImageData = new ImageData(1, 1);
+  private isEnlarged = false;
+  private shownVersion = 0;
   private shownWidth = 0;
 
   constructor(signal: AbortSignal) {
@@ -48,28 +38,28 @@ export class Display {
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  /** Draws the rows that changed. */
-  show({ width, height, rgba }: Frame): void {
-    const isNewMode = width !== this.picture.width || height !== this.picture.rows.length;
-    const rows = isNewMode ? [] : this.picture.rows.slice();
-    const pixels = new Int32Array(rgba.buffer, rgba.byteOffset, width * height);
-    let [top, bottom] = [height, 0];
-    for (let y = 0; y < height; y++) {
-      if (!isNewMode && isSameRow(rows[y], pixels, y * width)) continue;
-      rows[y] = pixels.slice(y * width, (y + 1) * width);
-      top = Math.min(top, y);
-      bottom = y + 1;
-    }
-    if (top >= bottom) return;
-    this.picture = { width, rows };
-    if (isNewMode) {
+  /** In the guest's pixels. */
+  get width(): number {
+    return this.image.width;
+  }
+
+  /** Draws the rows that changed, and returns whether there were any. */
+  show({ width, height, rgba, version, rowVersions }: Frame): boolean {
+    const { shownVersion } = this;
+    this.shownVersion = version;
+    // Another mode, or another machine, comes with another buffer.
+    if (rgba !== this.image.data) {
+      this.image = new ImageData(rgba, width, height);
       Object.assign(this.source, { width, height });
-      this.image = new ImageData(width, height);
+      this.fit();
+      return true;
     }
-    this.image.data.set(rgba.subarray(top * width * 4, bottom * width * 4), top * width * 4);
-    contextOf(this.source).putImageData(this.image, 0, 0, 0, top, width, bottom - top);
-    if (isNewMode) this.fit();
-    else this.enlarge(top, bottom);
+    if (version === shownVersion) return false;
+    let [top, bottom] = [0, height];
+    while (rowVersions[top] <= shownVersion) top++;
+    while (rowVersions[bottom - 1] <= shownVersion) bottom--;
+    this.draw(top, bottom - top);
+    return true;
   }
 
   /** The guest's pixel under a point of the window, or the nearest one. */
@@ -78,31 +68,38 @@ export class Display {
     const scale = (share: number, size: number): number =>
       Math.min(Math.max(Math.floor(share * size), 0), size - 1) || 0;
     return {
-      x: scale((clientX - box.left) / box.width, this.source.width),
-      y: scale((clientY - box.top) / box.height, this.source.height),
+      x: scale((clientX - box.left) / box.width, this.image.width),
+      y: scale((clientY - box.top) / box.height, this.image.height),
     };
   }
 
   /** A PNG at the mode's own size. */
   screenshot(): Promise<Blob> {
+    contextOf(this.source).putImageData(this.image, 0, 0);
     return new Promise((resolve, reject) => {
       this.source.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("the browser could not make a PNG"))));
     });
   }
 
   private fit(): void {
-    const { width, height } = this.source;
-    const zoom = (shown: number, size: number): number => Math.min(Math.max(Math.round(shown / size), 1), LARGEST_ZOOM);
-    this.canvas.width = width * zoom(this.shownWidth, width);
-    this.canvas.height = height * zoom((this.shownWidth * 3) / 4, height);
-    this.enlarge(0, height);
+    const { canvas, image, shownWidth } = this;
+    const [zoomX, zoomY] = [shownWidth / image.width, (shownWidth * 3) / 4 / image.height];
+    const isSmoothed = Math.min(zoomX, zoomY) < UNSMOOTHED_ZOOM;
+    const factor = (zoom: number): number =>
+      isSmoothed ? Math.min(Math.max(Math.floor(zoom + MOST_SHRINKING), 1), LARGEST_FACTOR) : 1;
+    canvas.width = image.width * factor(zoomX);
+    canvas.height = image.height * factor(zoomY);
+    canvas.style.imageRendering = isSmoothed ? "auto" : "pixelated";
+    this.isEnlarged = factor(zoomX) * factor(zoomY) > 1;
+    this.context.imageSmoothingEnabled = false;
+    this.draw(0, image.height);
   }
 
-  private enlarge(top: number, bottom: number): void {
-    const { canvas, source } = this;
-    const context = contextOf(canvas);
-    const zoom = canvas.height / source.height;
-    context.imageSmoothingEnabled = false;
-    context.drawImage(source, 0, top, source.width, bottom - top, 0, top * zoom, canvas.width, (bottom - top) * zoom);
+  private draw(top: number, rows: number): void {
+    const { canvas, context, source, image, isEnlarged } = this;
+    (isEnlarged ? contextOf(source) : context).putImageData(image, 0, 0, 0, top, image.width, rows);
+    if (!isEnlarged) return;
+    const factor = canvas.height / image.height;
+    context.drawImage(source, 0, top, image.width, rows, 0, top * factor, canvas.width, rows * factor);
   }
 }

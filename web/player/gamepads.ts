@@ -15,12 +15,15 @@ const STICK_AS_KEY = 0.5;
 const DEAD_ZONE = 0.15;
 /** At full tilt, in screen widths a second. */
 const POINTER_SPEED = 1.1;
+/** While there is no gamepad, the browser is asked for one only this often. */
+const SEARCH_SECONDS = 0.1;
 
 /** Gamepads. The pad and left stick are the arrow keys; the right stick and the triggers are the mouse. */
 export class Gamepads {
   private buttons: Readonly<Record<number, string>> = FIXED_BUTTONS;
   private held = new Set<string>();
   private hasArrows = true;
+  private secondsToSearch = 0;
 
   constructor(private readonly controls: Controls) {}
 
@@ -32,8 +35,12 @@ export class Gamepads {
   }
 
   poll(seconds: number, screenWidth: number): void {
+    this.secondsToSearch -= seconds;
+    if (this.secondsToSearch > 0) return;
+    const pads = connectedPads();
+    this.secondsToSearch = pads.length > 0 ? 0 : SEARCH_SECONDS;
     const held = new Set<string>();
-    for (const pad of connectedPads()) {
+    for (const pad of pads) {
       for (const [index, key] of Object.entries(this.buttons)) if (pad.buttons[Number(index)]?.pressed) held.add(key);
       const [leftX = 0, leftY = 0, rightX = 0, rightY = 0] = pad.axes;
       if (this.hasArrows && Math.abs(leftX) > STICK_AS_KEY) held.add(leftX < 0 ? "ArrowLeft" : "ArrowRight");

@@ -36,6 +36,8 @@ export class Player {
   private speed: number | undefined = undefined;
   /** Counts starts, so that a slow one gives way to a later one. */
   private starts = 0;
+  /** What the guest has written since the last event. An event for each character would cost more than the guest. */
+  private readonly output: number[] = [];
   private readonly states: States;
   private readonly tell: Tell;
   private readonly pauseButton: HTMLButtonElement = iconButton("pause", "Pause", () => this.setPaused(!this.isPaused));
@@ -44,7 +46,7 @@ export class Player {
   constructor(
     root: ShadowRoot,
     tell: Tell | undefined,
-    private readonly emit: Emit,
+    private readonly dispatch: Emit,
   ) {
     this.station = new Station(root, {
       onCapture: (isCaptured) => this.noteCapture(isCaptured),
@@ -117,6 +119,20 @@ export class Player {
     this.station.destroy();
   }
 
+  private noteOutput(bytes: Uint8Array): void {
+    if (this.output.length === 0) queueMicrotask(() => this.emitOutput());
+    for (let at = 0; at < bytes.length; at++) this.output.push(bytes[at]);
+  }
+
+  private emitOutput(): void {
+    if (this.output.length > 0) this.dispatch("output", new Uint8Array(this.output.splice(0)));
+  }
+
+  private readonly emit: Emit = (name, detail) => {
+    this.emitOutput();
+    this.dispatch(name, detail);
+  };
+
   private started(): Machine {
     if (!this.machine) throw new InputError("no program has started yet");
     return this.machine;
@@ -131,7 +147,7 @@ export class Player {
     this.name = program.name;
     this.stop = undefined;
     this.rewind = new Rewind(machine);
-    machine.on("output", (bytes) => this.emit("output", bytes));
+    machine.on("output", (bytes) => this.noteOutput(bytes));
     machine.on("notice", (text) => this.emit("notice", text));
     this.station.messages.dismiss();
     this.station.attach(machine, program.name, program.keys);

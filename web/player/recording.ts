@@ -1,10 +1,9 @@
 import { GIFEncoder, nearestColorIndex } from "gifenc";
-import type { Picture } from "./display.js";
+import type { Frame, KeptFrame, Machine } from "../../emulator/index.js";
 
 interface Still {
-  readonly picture: Picture;
-  /** What its rows take beyond those of the still before. */
-  readonly bytes: number;
+  readonly picture: KeptFrame;
+  readonly version: number;
   /** How long it is shown, in frames of the GIF. */
   frames: number;
 }
@@ -15,8 +14,8 @@ const MOST_FRAMES = 8000 / FRAME_MS;
 const MOST_BYTES = 48 << 20;
 const GIF_COLOURS = 256;
 
-function index({ width, rows }: Picture): { indexes: Uint8Array; palette: number[][] } {
-  const indexes = new Uint8Array(width * rows.length);
+function index(pixels: Int32Array): { indexes: Uint8Array; palette: number[][] } {
+  const indexes = new Uint8Array(pixels.length);
   const palette: number[][] = [];
   const known = new Map<number, number>();
   const add = (pixel: number): number => {
@@ -26,42 +25,49 @@ function index({ width, rows }: Picture): { indexes: Uint8Array; palette: number
     known.set(pixel, entry);
     return entry;
   };
-  let at = 0;
-  for (const row of rows) {
-    for (let x = 0; x < width; x++, at++) {
-      indexes[at] = x > 0 && row[x] === row[x - 1] ? indexes[at - 1] : (known.get(row[x]) ?? add(row[x]));
-    }
+  for (let at = 0; at < pixels.length; at++) {
+    const pixel = pixels[at];
+    indexes[at] = at > 0 && pixel === pixels[at - 1] ? indexes[at - 1] : (known.get(pixel) ?? add(pixel));
   }
   return { indexes, palette };
 }
 
-/** The last seconds of the screen, in its present mode. */
+/** The last seconds of a machine's screen, in its present mode. */
 export class Recording {
-  private stills: Still[] = [];
+  private readonly stills: Still[] = [];
+  /** The sums over the stills. */
+  private frames = 0;
+  private bytes = 0;
   private owedMs = 0;
 
-  /** Notes that `picture` was on the screen for `seconds`. */
-  add(picture: Picture, seconds: number): void {
+  constructor(private readonly machine: Machine) {}
+
+  /** Notes that `frame`, the machine's latest, was on the screen for `seconds`. */
+  add({ width, height, version }: Frame, seconds: number): void {
     this.owedMs += seconds * 1000;
     const frames = Math.floor(this.owedMs / FRAME_MS);
     if (frames === 0) return;
     this.owedMs -= frames * FRAME_MS;
 
-    const last = this.stills.at(-1);
-    if (last?.picture === picture) last.frames = Math.min(last.frames + frames, MOST_FRAMES / 2);
-    else {
-      if (last?.picture.width !== picture.width || last.picture.rows.length !== picture.rows.length) this.stills = [];
-      const newRows = picture.rows.filter((row, y) => row !== last?.picture.rows[y]).length;
-      this.stills.push({ picture, frames, bytes: newRows * picture.width * 4 });
+    let still = this.stills.at(-1);
+    if (still?.version !== version) {
+      if (still?.picture.width !== width || still.picture.height !== height) this.dropWhile(() => true);
+      still = { picture: this.machine.keepScreen(), version, frames: 0 };
+      this.stills.push(still);
+      this.bytes += still.picture.bytes;
     }
-    while (this.total("frames") > MOST_FRAMES || this.total("bytes") > MOST_BYTES) this.stills.shift();
+    const added = Math.min(frames, MOST_FRAMES / 2 - still.frames);
+    still.frames += added;
+    this.frames += added;
+    this.dropWhile(() => this.frames > MOST_FRAMES || this.bytes > MOST_BYTES);
   }
 
-  async toGif(now: Picture): Promise<Uint8Array> {
+  async toGif(): Promise<Uint8Array> {
     const encoder = GIFEncoder();
-    for (const { picture, frames } of this.stills.length > 0 ? this.stills.slice() : [{ picture: now, frames: 1 }]) {
-      const { indexes, palette } = index(picture);
-      encoder.writeFrame(indexes, picture.width, picture.rows.length, { palette, delay: frames * FRAME_MS });
+    const stills = this.stills.length > 0 ? this.stills.slice() : [{ picture: this.machine.keepScreen(), frames: 1 }];
+    for (const { picture, frames } of stills) {
+      const { indexes, palette } = index(picture.pixels());
+      encoder.writeFrame(indexes, picture.width, picture.height, { palette, delay: frames * FRAME_MS });
       // The game goes on meanwhile.
       await new Promise((resolve) => setTimeout(resolve));
     }
@@ -69,7 +75,11 @@ export class Recording {
     return encoder.bytes();
   }
 
-  private total(field: "frames" | "bytes"): number {
-    return this.stills.reduce((sum, still) => sum + still[field], 0);
+  private dropWhile(isTooMuch: () => boolean): void {
+    while (this.stills.length > 0 && isTooMuch()) {
+      const [{ frames, picture }] = this.stills.splice(0, 1);
+      this.frames -= frames;
+      this.bytes -= picture.bytes;
+    }
   }
 }

@@ -19,7 +19,7 @@ export class Rewind {
     const { machine, past, store } = this;
     const last = past.at(-1);
     if (last && machine.seconds < last.seconds + INTERVAL_SECONDS) return;
-    past.push({ seconds: machine.seconds, packed: store.add(machine.snapshot(), last?.packed) });
+    past.push({ seconds: machine.seconds, packed: store.add(machine.viewState(), last?.packed) });
     while (past.length > MOST_SNAPSHOTS || (store.bytes > MOST_BYTES && past.length > 1)) {
       store.remove(past[0].packed);
       past.shift();

@@ -1,4 +1,4 @@
-import { DEFAULT_SPEED, type Machine, SPEEDS } from "../../emulator/index.js";
+import { DEFAULT_SPEED, type Frame, InputError, type Machine, SPEEDS } from "../../emulator/index.js";
 import { download } from "../download.js";
 import { Controls } from "./controls.js";
 import { Display } from "./display.js";
@@ -59,8 +59,10 @@ export class Station {
   private runner: Runner | undefined = undefined;
   private isOnScreen = true;
   private describeTimer = 0;
-  private shownVersion: number | undefined = undefined;
-  private recording: Recording = new Recording();
+  /** What the page shows. Asking the DOM on every frame would cost more. */
+  private shownSpeed = 0;
+  private showsGuestCursor = false;
+  private recording: Recording | undefined = undefined;
   private readonly lifetime = new AbortController();
   private readonly view: HTMLElement = element("div", { className: "station" });
   private readonly speed: HTMLSelectElement = element("select", { title: "Speed", ariaLabel: "Speed" });
@@ -120,8 +122,7 @@ export class Station {
     this.machine = machine;
     this.name = name;
     this.screen.ariaLabel = `${name}. Enter gives it the keyboard, and Shift+Escape takes it back.`;
-    this.recording = new Recording();
-    this.shownVersion = undefined;
+    this.recording = new Recording(machine);
     this.controls.clear();
     this.touchKeys.setKeys(keys);
     this.gamepads.setKeys(keys);
@@ -141,16 +142,7 @@ export class Station {
 
   /** Shows the machine as it stands. */
   refresh(): void {
-    const { machine } = this;
-    if (!machine) return;
-    const frame = machine.screen();
-    if (frame.version !== this.shownVersion) {
-      this.display.show(frame);
-      this.describeTimer ||= setTimeout(() => this.describe(), DESCRIBE_MS);
-    }
-    this.shownVersion = frame.version;
-    this.screen.classList.toggle("mouse", machine.mouse.isCursorShown);
-    if (this.speed.value !== String(machine.speed)) this.showSpeed(machine.speed);
+    if (this.machine) this.show(this.machine);
   }
 
   /** Calls `action`, and shows its failure. */
@@ -166,7 +158,7 @@ export class Station {
     this.pause();
     this.lifetime.abort();
     this.speaker.close();
-    this.machine = undefined;
+    this.machine = this.recording = undefined;
     this.root.replaceChildren();
   }
 
@@ -187,7 +179,7 @@ export class Station {
       this.hint,
       this.mute,
       iconButton("camera", "Screenshot", () => save("png", () => display.screenshot())),
-      iconButton("film", "GIF of the last seconds", () => save("gif", () => this.recording.toGif(display.picture))),
+      iconButton("film", "GIF of the last seconds", () => save("gif", () => this.makeGif())),
       keys,
       fullScreen,
     );
@@ -203,6 +195,21 @@ export class Station {
     this.root.replaceChildren(this.view);
   }
 
+  private show(machine: Machine): Frame {
+    const frame = machine.screen();
+    if (this.display.show(frame)) this.describeTimer ||= setTimeout(() => this.describe(), DESCRIBE_MS);
+    if (machine.mouse.isCursorShown !== this.showsGuestCursor) {
+      this.showsGuestCursor = this.screen.classList.toggle("mouse");
+    }
+    if (machine.speed !== this.shownSpeed) this.showSpeed(machine.speed);
+    return frame;
+  }
+
+  private async makeGif(): Promise<Uint8Array> {
+    if (!this.recording) throw new InputError("no program has started yet");
+    return this.recording.toGif();
+  }
+
   /** A canvas's content is what a screen reader gets of it. */
   private describe(): void {
     const text = this.machine ? textOnScreen(this.machine) : "";
@@ -214,9 +221,11 @@ export class Station {
     const names = new Map(SPEED_NAMES).set(speed, SPEED_NAMES.get(speed) ?? String(speed));
     this.speed.replaceChildren(...Array.from(names, ([value, name]) => new Option(name, String(value))));
     this.speed.value = String(speed);
+    this.shownSpeed = speed;
   }
 
   private changeSpeed(speed: number): void {
+    this.shownSpeed = speed;
     if (this.machine) this.machine.speed = speed;
     this.listener.onSpeed?.(speed);
   }
@@ -259,12 +268,12 @@ export class Station {
   private frame(seconds: number): void {
     const { machine, runner } = this;
     if (!machine || !runner) return;
-    if (this.keyboard.isCaptured) this.gamepads.poll(seconds, this.display.picture.width);
+    if (this.keyboard.isCaptured) this.gamepads.poll(seconds, this.display.width);
     this.controls.feed(machine);
     this.pacer.advance(machine, runner, seconds);
     this.listener.onFrame?.(seconds);
     if (this.isRunning) this.speaker.listenTo(machine);
-    this.refresh();
-    this.recording.add(this.display.picture, seconds);
+    // A listener may have given the station another machine, or taken it out of the page.
+    if (machine === this.machine) this.recording?.add(this.show(machine), seconds);
   }
 }
