@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, buildSync } from "esbuild";
 import { zipSync } from "fflate";
+import { minify } from "terser";
 
 const WEB = path.dirname(fileURLToPath(import.meta.url));
 const ROOT = path.dirname(WEB);
@@ -46,6 +47,17 @@ function bundle(entry, outdir, options) {
   return build({ ...common, mainFields, logLevel: "warning", entryPoints: [entry], outdir, ...options });
 }
 
+/**
+ * The element as one classic script. Terser puts constants where they are used, which esbuild does not.
+ * `keep_fnames` stops it from doing so with functions, where each call would then make a closure.
+ */
+async function writeElement(outDir, plugins) {
+  const [script] = (await bundle("real-mode.ts", outDir, { format: "iife", plugins, write: false })).outputFiles;
+  const compress = { defaults: false, evaluate: true, keep_fnames: true, reduce_vars: true, unused: true };
+  const { code } = await minify(script.text, { ecma: 2020, compress, format: { ascii_only: true } });
+  fs.writeFileSync(script.path, code);
+}
+
 function writeZip(file, entries) {
   const files = Object.fromEntries(entries.map(([name, from]) => [name, fs.readFileSync(path.join(ROOT, from))]));
   fs.writeFileSync(file, zipSync(files, { level: 9, mtime: ZIP_DATE }));
@@ -78,15 +90,16 @@ function writePage(outDir, { outputs }) {
   fs.writeFileSync(path.join(outDir, "index.html"), page.replace("</head>", `${links.join("")}</head>`));
 }
 
-/** Writes the static site, and in it `real-mode.js`: the element as one classic script. */
+/** Writes the static site, and in it `real-mode.js`. */
 export async function buildSite(outDir) {
   const assets = path.join(outDir, "assets");
   const plugins = [stylesAsText, toolsOnDemand];
   fs.rmSync(outDir, { recursive: true, force: true });
+  fs.mkdirSync(outDir, { recursive: true });
   const [{ metafile }] = await Promise.all([
     bundle("site/main.tsx", assets, { format: "esm", splitting: true, metafile: true, plugins }),
     bundle("site/site.css", assets),
-    bundle("real-mode.ts", outDir, { format: "iife", plugins }),
+    writeElement(outDir, plugins),
   ]);
   writePage(outDir, metafile);
   writeGames(path.join(outDir, "games"));
