@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { build, buildSync } from "esbuild";
 import { zipSync } from "fflate";
 import { minify } from "terser";
+import { keepOutOfLine } from "../build-semantics.mjs";
 
 const WEB = path.dirname(fileURLToPath(import.meta.url));
 const ROOT = path.dirname(WEB);
@@ -93,7 +94,7 @@ function writePage(outDir, { outputs }) {
 /** Writes the static site, and in it `real-mode.js`. */
 export async function buildSite(outDir) {
   const assets = path.join(outDir, "assets");
-  const plugins = [stylesAsText, toolsOnDemand];
+  const plugins = [stylesAsText, toolsOnDemand, keepOutOfLine];
   fs.rmSync(outDir, { recursive: true, force: true });
   fs.mkdirSync(outDir, { recursive: true });
   const [{ metafile }] = await Promise.all([

@@ -89,6 +89,11 @@ export class Clock implements Stateful<ClockState> {
     };
   }
 
+  cyclesUntil(ms: number): number {
+    const { epochCycles, epochMs, speed } = this.state;
+    return epochCycles + Math.ceil((ms - epochMs) * speed) - this.cycles;
+  }
+
   hasReached(ms: number): boolean {
     return this.cyclesUntil(ms) <= 0;
   }
@@ -150,11 +155,6 @@ export class Clock implements Stateful<ClockState> {
   private shortenSlice(instructions: number): void {
     this.sliceLength -= instructions | 0;
     this.budget -= instructions | 0;
-  }
-
-  private cyclesUntil(ms: number): number {
-    const { epochCycles, epochMs, speed } = this.state;
-    return epochCycles + Math.ceil((ms - epochMs) * speed) - this.cycles;
   }
 
   private schedule(name: string, ms: number): void {

@@ -6,11 +6,21 @@ export interface PortHandler {
   write?(port: number, value: number): void;
   /** Reading again changes nothing and gives the same answer until the next timer or input, so a poll may be skipped. */
   readonly isSteady?: boolean;
+  /** For a port that is steady but for one bit. */
+  flicker?(port: number): Flicker | undefined;
+}
+
+/** Until this time, reading a port again changes nothing, and gives the last answer with or without `bit` flipped. */
+export interface Flicker {
+  /** 0 if none flickers for now. */
+  readonly bit: number;
+  readonly untilMs: number;
 }
 
 export type PortAccess = "read" | "write";
 
 const OPEN_BUS = 0xff;
+const NO_PORT = -1;
 /** The ISA bus takes its time whatever the CPU's speed. These are DOSBox's rates, which games were tuned on. */
 const READS_PER_MS = 1024;
 export const WRITES_PER_MS = 1365;
@@ -25,6 +35,9 @@ export class Ports {
   observer: ((port: number, access: PortAccess, value: number) => void) | undefined = undefined;
   /** Counts the accesses that were not steady reads. */
   unsteadyAccesses = 0;
+  /** The port that the last of those read, or -1 if it was no plain read, and what it gave. */
+  lastPort: number = NO_PORT;
+  lastValue = 0;
   private readonly handlers: (PortHandler | undefined)[] = new Array(ISA_PORTS).fill(undefined);
 
   constructor(private readonly clock: Clock) {}
@@ -51,7 +64,11 @@ export class Ports {
   read(port: number): number {
     const handler = this.handlerOf(port);
     const value = handler?.read ? handler.read(port) & 0xff : OPEN_BUS;
-    if (this.observer || (handler?.read && !handler.isSteady)) this.unsteadyAccesses++;
+    if (this.observer || (handler?.read && !handler.isSteady)) {
+      this.unsteadyAccesses++;
+      this.lastPort = this.observer ? NO_PORT : port;
+      this.lastValue = value;
+    }
     this.observer?.(port, "read", value);
     return value;
   }
@@ -60,7 +77,13 @@ export class Ports {
   write(port: number, value: number): void {
     this.handlerOf(port)?.write?.(port, value);
     this.unsteadyAccesses++;
+    this.lastPort = NO_PORT;
     this.observer?.(port, "write", value);
+  }
+
+  /** Of the port that has just been read. */
+  flicker(): Flicker | undefined {
+    return this.handlers[this.lastPort]?.flicker?.(this.lastPort);
   }
 
   private handlerOf(port: number): PortHandler | undefined {

@@ -6,6 +6,12 @@ const LONGEST_PASS = 160;
 const SHORTEST_INTERVAL = 512;
 const LONGEST_INTERVAL = 1 << 20;
 
+interface Moment {
+  readonly slots: Int32Array;
+  readonly instructions: number;
+  readonly cycles: number;
+}
+
 /**
  * Skips loops that only wait. Now and then it watches one pass of whatever is running. If that leaves registers and
  * memory as they were, and nothing outside them noticed, then so will every pass up to the next event.
@@ -25,32 +31,88 @@ export class IdleLoops {
     this.cpu.evaluator.isStepping = false;
   }
 
-  private sideEffects(): number {
-    const { cpu } = this;
-    return cpu.unsteadySteps + cpu.ports.unsteadyAccesses + cpu.memory.observedAccesses;
+  private get portAccesses(): number {
+    return this.cpu.ports.unsteadyAccesses;
+  }
+
+  private get otherEffects(): number {
+    return this.cpu.unsteadySteps + this.cpu.memory.observedAccesses;
+  }
+
+  private moment(): Moment {
+    const { clock, evaluator } = this.cpu;
+    return {
+      slots: evaluator.slots.slice(0, Slot.InterruptRequest),
+      instructions: clock.instructions,
+      cycles: clock.cycles,
+    };
+  }
+
+  private hasRegistersOf({ slots }: Moment): boolean {
+    return slots.every((value, slot) => this.cpu.evaluator.slots[slot] === value);
   }
 
   private watchPass(isMemoryUnchanged: () => boolean): void {
-    const { clock, interpreter } = this.cpu;
-    const { slots } = this.cpu.evaluator;
-    const before = slots.slice(0, Slot.InterruptRequest);
-    const { instructions, cycles } = clock;
-    const sideEffects = this.sideEffects();
+    const { clock, interpreter, registers } = this.cpu;
+    const start = this.moment();
+    const { portAccesses, otherEffects } = this;
     for (let step = 0; step < LONGEST_PASS && clock.budget > 0; step++) {
       interpreter.step();
-      if (this.sideEffects() !== sideEffects) return;
-      if (slots[Slot.Ip] !== before[Slot.Ip]) continue;
-      if (before.every((value, slot) => slots[slot] === value) && isMemoryUnchanged()) {
-        this.skipPasses(clock.instructions - instructions, clock.cycles - cycles);
+      if (this.otherEffects !== otherEffects) return;
+      if (this.portAccesses !== portAccesses) {
+        this.watchFlicker(isMemoryUnchanged);
+        return;
+      }
+      if (registers.ip === start.slots[Slot.Ip] && this.hasRegistersOf(start) && isMemoryUnchanged()) {
+        // The last whole pass is left to run, so that the slice ends in the very state it would have anyway.
+        this.skipPasses(start, clock.budget);
         return;
       }
     }
   }
 
-  /** The last whole pass is left to run, so that the slice ends in the very state it would have anyway. */
-  private skipPasses(instructionsEach: number, cyclesEach: number): void {
+  /**
+   * A wait for the retrace reads a port of which another bit flickers. Here a pass runs from one read to the next. They
+   * can be skipped once each of the two values has been seen to follow each, always at one cost and in its own state.
+   */
+  private watchFlicker(isMemoryUnchanged: () => boolean): void {
+    const { clock, interpreter, ports } = this.cpu;
+    const flicker = ports.flicker();
+    if (!flicker || !isMemoryUnchanged()) return;
+    const { lastPort: port, lastValue: first } = ports;
+    const { otherEffects } = this;
+    const states = new Map([[first, this.moment()]]);
+    const pairs = new Set<number>();
+    const possiblePairs = flicker.bit === 0 ? 1 : 4;
+    let cost: string | undefined;
+    for (let steps = 0; pairs.size < possiblePairs; ) {
+      const [start, previous, accesses] = [this.moment(), ports.lastValue, this.portAccesses];
+      while (this.portAccesses === accesses) {
+        if (clock.budget === 0 || steps++ === LONGEST_PASS) return;
+        interpreter.step();
+      }
+      const { lastPort, lastValue: value } = ports;
+      const isSameRead =
+        lastPort === port && this.portAccesses === accesses + 1 && ((value ^ first) & ~flicker.bit) === 0;
+      if (!isSameRead || this.otherEffects !== otherEffects || !isMemoryUnchanged()) return;
+      const state = states.get(value) ?? this.moment();
+      const thisCost = `${clock.instructions - start.instructions} ${clock.cycles - start.cycles}`;
+      cost ??= thisCost;
+      if (thisCost !== cost || !this.hasRegistersOf(state)) return;
+      states.set(value, state);
+      pairs.add((previous << 8) | value);
+      // The pass that is left to run ends with a real read, which puts the state right.
+      if (pairs.size === possiblePairs)
+        this.skipPasses(start, Math.min(clock.budget, clock.cyclesUntil(flicker.untilMs)));
+    }
+  }
+
+  /** Skips all but one of the passes that fit in `cycles`, each like the one since `start`. */
+  private skipPasses(start: Moment, cycles: number): void {
     const { clock } = this.cpu;
-    const passes = Math.max(0, Math.floor(clock.budget / cyclesEach) - 1);
+    const instructionsEach = clock.instructions - start.instructions;
+    const cyclesEach = clock.cycles - start.cycles;
+    const passes = Math.max(0, Math.floor(cycles / cyclesEach) - 1);
     clock.budget = (clock.budget - passes * instructionsEach) | 0;
     clock.spend(passes * (cyclesEach - instructionsEach));
     this.interval = SHORTEST_INTERVAL;

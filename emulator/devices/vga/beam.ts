@@ -1,4 +1,5 @@
 import type { Clock } from "../../core/clock.js";
+import type { Flicker } from "../../core/ports.js";
 import {
   ClockingBit,
   Crtc,
@@ -12,6 +13,8 @@ import type { VgaState } from "./state.js";
 
 /** Dots a millisecond, by Miscellaneous Output's clock select. The third is a super VGA's, for 800x600. */
 const DOT_CLOCKS: readonly number[] = [25175, 28322, 40000, 25175];
+
+const ROUNDING_LINES = 0.1;
 
 enum Status {
   DisplayDisabled = 0x01,
@@ -64,6 +67,14 @@ export class Beam {
     if (line >= this.retraceStart && line < this.retraceEnd) return Status.VerticalRetrace | Status.DisplayDisabled;
     const isBlank = line >= this.displayedLines || line - Math.floor(line) >= this.displayedFraction;
     return isBlank ? Status.DisplayDisabled : 0;
+  }
+
+  /** Until the vertical retrace starts or ends, the status shows only each line's blanking, and below the picture not that. */
+  get flicker(): Flicker {
+    const { line, totalLines } = this;
+    const end = Math.min(...[this.retraceStart, this.retraceEnd, totalLines].filter((each) => each > line));
+    const untilMs = this.clock.now + (end - line - ROUNDING_LINES) / totalLines / this.framesPerMs;
+    return { bit: line < this.displayedLines ? Status.DisplayDisabled : 0, untilMs };
   }
 
   /** The start address on display: the register as it was at the start of the latest vertical retrace. */

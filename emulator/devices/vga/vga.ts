@@ -1,6 +1,6 @@
 import type { Clock } from "../../core/clock.js";
 import type { Memory } from "../../core/memory.js";
-import type { PortHandler, Ports } from "../../core/ports.js";
+import type { Flicker, PortHandler, Ports } from "../../core/ports.js";
 import type { Stateful } from "../../core/state.js";
 import { Beam } from "./beam.js";
 import { findPixel, type PixelSource, readTextRows } from "./inspection.js";
@@ -159,6 +159,10 @@ export class Vga implements Stateful<VgaState>, PortHandler {
       default:
         return OPEN_BUS;
     }
+  }
+
+  flicker(port: number): Flicker | undefined {
+    return this.decode(port) === Port.InputStatus1 ? this.beam.flicker : undefined;
   }
 
   write(port: number, value: number): void {
