@@ -2,12 +2,12 @@ import type { Clock } from "./clock.js";
 
 /** A chip's side of its I/O ports, which are all a byte wide. A missing `read` gives FFh. */
 export interface PortHandler {
-  read?(port: number): number;
-  write?(port: number, value: number): void;
+  readonly read?: (port: number) => number;
+  readonly write?: (port: number, value: number) => void;
   /** Reading again changes nothing and gives the same answer until the next timer or input, so a poll may be skipped. */
   readonly isSteady?: boolean;
   /** For a port that is steady but for one bit. */
-  flicker?(port: number): Flicker | undefined;
+  readonly flicker?: (port: number) => Flicker | undefined;
 }
 
 /** Until this time, reading a port again changes nothing, and gives the last answer with or without `bit` flipped. */
@@ -27,6 +27,16 @@ export const WRITES_PER_MS = 1365;
 /** ISA cards decode ten address lines, and all of this PC's chips lie within them. */
 const ISA_PORTS = 0x400;
 
+/** Gives every handler the same shape, so that an access has nothing to test for. */
+function complete({ read, write, flicker, isSteady = !read }: PortHandler): Required<PortHandler> {
+  return {
+    read: read ?? (() => OPEN_BUS),
+    write: write ?? (() => {}),
+    flicker: flicker ?? (() => undefined),
+    isSteady,
+  };
+}
+
 /** The I/O address space. A word or doubleword access is one bus cycle over consecutive byte ports. */
 export class Ports {
   /** Called for each byte that no chip answers. */
@@ -38,12 +48,19 @@ export class Ports {
   /** The port that the last of those read, or -1 if it was no plain read, and what it gave. */
   lastPort: number = NO_PORT;
   lastValue = 0;
-  private readonly handlers: (PortHandler | undefined)[] = new Array(ISA_PORTS).fill(undefined);
+  private readonly handlers: Required<PortHandler>[];
+  private readonly nobody: Required<PortHandler> = complete({
+    read: (port: number): number => this.answerUnknown(port),
+    write: (port: number): number => this.answerUnknown(port),
+    isSteady: true,
+  });
 
-  constructor(private readonly clock: Clock) {}
+  constructor(private readonly clock: Clock) {
+    this.handlers = new Array(ISA_PORTS).fill(this.nobody);
+  }
 
   map(first: number, last: number, handler: PortHandler): void {
-    this.handlers.fill(handler, first, last + 1);
+    this.handlers.fill(complete(handler), first, last + 1);
   }
 
   /** An IN instruction of 1, 2 or 4 bytes. */
@@ -63,32 +80,39 @@ export class Ports {
   /** One byte in no time, for services. */
   read(port: number): number {
     const handler = this.handlerOf(port);
-    const value = handler?.read ? handler.read(port) & 0xff : OPEN_BUS;
-    if (this.observer || (handler?.read && !handler.isSteady)) {
+    const value = handler.read(port) & 0xff;
+    if (this.observer !== undefined) this.noteAccess(port, "read", value);
+    else if (handler.isSteady === false) {
       this.unsteadyAccesses++;
-      this.lastPort = this.observer ? NO_PORT : port;
+      this.lastPort = port;
       this.lastValue = value;
     }
-    this.observer?.(port, "read", value);
     return value;
   }
 
   /** One byte in no time, for services. */
   write(port: number, value: number): void {
-    this.handlerOf(port)?.write?.(port, value);
-    this.unsteadyAccesses++;
-    this.lastPort = NO_PORT;
-    this.observer?.(port, "write", value);
+    this.handlerOf(port).write(port, value);
+    this.noteAccess(port, "write", value);
   }
 
   /** Of the port that has just been read. */
   flicker(): Flicker | undefined {
-    return this.handlers[this.lastPort]?.flicker?.(this.lastPort);
+    return this.lastPort === NO_PORT ? undefined : this.handlerOf(this.lastPort).flicker(this.lastPort);
   }
 
-  private handlerOf(port: number): PortHandler | undefined {
-    const handler = port < ISA_PORTS ? this.handlers[port] : undefined;
-    if (!handler) this.onUnknown(port);
-    return handler;
+  private noteAccess(port: number, access: PortAccess, value: number): void {
+    this.unsteadyAccesses++;
+    this.lastPort = NO_PORT;
+    this.observer?.(port, access, value);
+  }
+
+  private handlerOf(port: number): Required<PortHandler> {
+    return port < ISA_PORTS ? this.handlers[port] : this.nobody;
+  }
+
+  private answerUnknown(port: number): number {
+    this.onUnknown(port);
+    return OPEN_BUS;
   }
 }

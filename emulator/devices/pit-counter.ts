@@ -44,6 +44,10 @@ export interface CounterState {
 
 const NEVER = Number.POSITIVE_INFINITY;
 const CONTROL_BCD = 0x01;
+/** The bit that modes 2 and 3 have. */
+const CONTROL_PERIODIC = 0x04;
+/** Those in which modes 1 and 5 agree. */
+const TRIGGER_MODE_BITS = 0x06;
 const STATUS_OUTPUT = 0x80;
 const STATUS_NULL_COUNT = 0x40;
 
@@ -82,7 +86,7 @@ export class Counter {
 
   outputAt(clock: number): boolean {
     const countdown = this.countdownAt(clock);
-    if (!countdown) return this.mode !== CounterMode.InterruptOnTerminalCount;
+    if (countdown === null) return this.mode !== CounterMode.InterruptOnTerminalCount;
     if (this.isPeriodic && this.isPaused) return true;
     const elapsed = this.elapsed(countdown, clock);
     if (this.isPeriodic) return this.remainder(elapsed, countdown.count) < this.highClocks(countdown.count);
@@ -151,12 +155,14 @@ export class Counter {
   read(clock: number): number {
     const { state } = this;
     const status = state.latchedStatus;
-    state.latchedStatus = null;
-    if (status !== null) return status;
+    if (status !== null) {
+      state.latchedStatus = null;
+      return status;
+    }
     const word = state.latchedCount ?? this.wordAt(clock);
-    const isHigh = this.access === Access.High || state.readsHighByte;
+    const isHigh = this.access === Access.High || state.readsHighByte === true;
     state.readsHighByte = this.access === Access.LowThenHigh && !isHigh;
-    if (!state.readsHighByte) state.latchedCount = null;
+    if (state.latchedCount !== null && !state.readsHighByte) state.latchedCount = null;
     return isHigh ? word >> 8 : word & 0xff;
   }
 
@@ -175,16 +181,16 @@ export class Counter {
   }
 
   private get isPeriodic(): boolean {
-    return this.mode === CounterMode.RateGenerator || this.mode === CounterMode.SquareWave;
+    return (this.state.control & CONTROL_PERIODIC) !== 0;
   }
 
   /** The gate's rising edge starts these modes, and its level means nothing. */
   private get isTriggered(): boolean {
-    return this.mode === CounterMode.OneShot || this.mode === CounterMode.HardwareStrobe;
+    return (this.state.control & TRIGGER_MODE_BITS) === CounterMode.OneShot << 1;
   }
 
   private get isPaused(): boolean {
-    return !this.state.isGateHigh && !this.isTriggered;
+    return this.state.isGateHigh === false && !this.isTriggered;
   }
 
   /** How much of each period the output is high. */
@@ -194,15 +200,15 @@ export class Counter {
 
   private countdownAt(clock: number): Countdown | null {
     const { isCounting, reload, countdown } = this.state;
-    if (!isCounting) return null;
-    return reload && clock >= reload.from ? reload : countdown;
+    if (isCounting === false) return null;
+    return reload !== null && clock >= reload.from ? reload : countdown;
   }
 
   private elapsed({ start }: Countdown, clock: number): number {
     return Math.max(0, (this.isPaused ? this.state.gateChangedAt : clock) - start);
   }
 
-  /** Programs poll the counters, and a division would be most of that. `%` on a large number is slower still. */
+  /** Programs poll the counters, and a division would be much of that. `%` on a large number is slower still. */
   private remainder(clocks: number, period: number): number {
     const isKnown = period === this.knownPeriod && clocks >= this.knownStart && clocks - this.knownStart < period;
     if (!isKnown) {
@@ -214,7 +220,7 @@ export class Counter {
 
   private valueAt(clock: number): number {
     const countdown = this.countdownAt(clock);
-    if (!countdown) return this.state.heldValue;
+    if (countdown === null) return this.state.heldValue;
     const { count } = countdown;
     const elapsed = this.elapsed(countdown, clock);
     if (!this.isPeriodic) return count + this.modulus - this.remainder(elapsed, this.modulus);

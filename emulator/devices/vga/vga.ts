@@ -1,6 +1,6 @@
 import type { Clock } from "../../core/clock.js";
 import type { Memory } from "../../core/memory.js";
-import type { Flicker, PortHandler, Ports } from "../../core/ports.js";
+import type { Flicker, Ports } from "../../core/ports.js";
 import type { Stateful } from "../../core/state.js";
 import { Beam } from "./beam.js";
 import { findPixel, type PixelSource, readTextRows } from "./inspection.js";
@@ -39,7 +39,7 @@ const SHIFT_MODE: number = GraphicsModeBit.Shift256 | GraphicsModeBit.ShiftInter
  *
  * Not emulated: the border, the vertical interrupt, and changes within a frame to anything but the palette.
  */
-export class Vga implements Stateful<VgaState>, PortHandler {
+export class Vga implements Stateful<VgaState> {
   readonly state: VgaState = powerOnState();
   readonly videoMemory: VideoMemory;
   readonly palette: Palette;
@@ -53,7 +53,12 @@ export class Vga implements Stateful<VgaState>, PortHandler {
     this.beam = new Beam(this.state, clock);
     this.palette = new Palette(this.state, this.beam);
     this.renderer = new Renderer(this.state, this.videoMemory, this.palette, this.beam, memory);
-    ports.map(Port.First, Port.Last, this);
+    ports.map(Port.First, Port.Last, {
+      read: (port: number): number => this.read(port),
+      write: (port: number, value: number): void => this.write(port, value),
+      flicker: (port: number): Flicker | undefined =>
+        this.decode(port) === Port.InputStatus1 ? this.beam.flicker : undefined,
+    });
   }
 
   /** The size of `frame()`, without drawing it. */
@@ -159,10 +164,6 @@ export class Vga implements Stateful<VgaState>, PortHandler {
       default:
         return OPEN_BUS;
     }
-  }
-
-  flicker(port: number): Flicker | undefined {
-    return this.decode(port) === Port.InputStatus1 ? this.beam.flicker : undefined;
   }
 
   write(port: number, value: number): void {
