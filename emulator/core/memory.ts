@@ -125,7 +125,11 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
   /** Reads as an onlooker: no watch fires and no device notices. */
   peek(address: number): number {
     const at = address & this.addressMask;
-    return this.device && this.guards[at] & Guard.Device ? this.device.peek(at) : this.bytes[at];
+    return this.device && this.isOnDevice(at) ? this.device.peek(at) : this.bytes[at];
+  }
+
+  isOnDevice(address: number): boolean {
+    return (this.guards[address] & Guard.Device) !== 0;
   }
 
   readBytes(address: number, length: number): Uint8Array {
@@ -238,14 +242,14 @@ export class Memory implements Stateful<{ ram: Uint8Array }> {
     this.lastGuards = guards;
     this.observedAccesses++;
     if (guards & Guard.WatchRead) this.watcher?.read(address);
-    return this.device && guards & Guard.Device ? this.device.read(address) : this.bytes[address];
+    return this.device !== undefined && guards & Guard.Device ? this.device.read(address) : this.bytes[address];
   }
 
   private writeGuarded(address: number, value: number): void {
     const guards = this.guards[address];
     this.lastGuards = guards;
     if (guards & (Guard.WatchWrite | Guard.Device)) this.observedAccesses++;
-    if (this.journal && !this.journal.has(address)) this.journal.set(address, this.bytes[address]);
+    if (this.journal !== undefined && !this.journal.has(address)) this.journal.set(address, this.bytes[address]);
     if (guards & Guard.WatchWrite) this.watcher?.write(address, value);
     if (guards & Guard.Device) this.device?.write(address, value);
     else if (!(guards & Guard.Rom)) {

@@ -5,7 +5,7 @@ import type { Operand, Width } from "../cpu/instruction.js";
 import type { Traits } from "../cpu/models.js";
 import { Slot } from "../cpu/slots.js";
 import { Expressions, maskOf, Node, Special, type Value } from "./expressions.js";
-import type { Leave, Statement, Store } from "./statements.js";
+import type { Statement, Store } from "./statements.js";
 
 /** What holds throughout one piece of translated code. */
 export interface Settings {
@@ -60,7 +60,7 @@ export abstract class Effects extends Expressions {
   protected abstract readSlot(slot: Slot, bits: number): Node;
 
   /** Leaves the instruction being recorded, of which nothing has happened, to the interpreter. */
-  protected abstract givingUp(): Leave;
+  protected abstract giveUp(body: Statement[]): void;
 
   get(slot: Slot): Value {
     const changed = this.changes[slot];
@@ -95,27 +95,30 @@ export abstract class Effects extends Expressions {
   load(width: Width, linear: Value): Value {
     const address = this.and(linear, this.settings.addressMask);
     if (this.settings.checksReads) this.giveUpIf(this.guards(width, address, Guard.Reads));
-    return this.fetch(width, address, this.mayReachDevice);
+    return this.fetch(width, address, this.isOnDevice(width, address));
   }
 
   store(width: Width, linear: Value, value: Value): void {
     const address = this.and(linear, this.settings.addressMask);
-    this.stores.push({ kind: "store", width, address, value, isThroughHost: this.mayReachDevice });
+    this.stores.push({ kind: "store", width, address, value, isOnDevice: this.isOnDevice(width, address) });
   }
 
   patchedValue({ position, bytes }: Operand): Value {
     const width = (8 * bytes) as Width;
-    return this.signExtend(width, this.fetch(width, this.add(this.address, position), false));
+    return this.signExtend(width, this.fetch(width, this.add(this.address, position), 0));
   }
 
-  protected fetch(width: Width, address: Value, isThroughHost: boolean, bits: number = maskOf(width)): Node {
+  protected fetch(width: Width, address: Value, isOnDevice: Value, bits: number = maskOf(width)): Node {
     const result = new Node(Special.Loaded, bits);
-    if (this.isReachable) this.statements.push({ kind: "load", width, address, isThroughHost, result });
+    if (this.isReachable) this.statements.push({ kind: "load", width, address, isOnDevice, result });
     return result;
   }
 
   protected giveUpIf(condition: Value, statements: Statement[] = this.statements): void {
-    if (condition !== 0 && this.isReachable) statements.push({ kind: "branch", condition, body: [this.givingUp()] });
+    if (condition === 0 || !this.isReachable) return;
+    const body: Statement[] = [];
+    this.giveUp(body);
+    statements.push({ kind: "branch", condition, body });
   }
 
   protected checkAndStore(statements: Statement[]): void {
@@ -136,6 +139,10 @@ export abstract class Effects extends Expressions {
     if (slot < Slot.Ip) return SEGMENT_BASE_BITS;
     if (slot === Slot.Carry || slot === Slot.Less) return 1;
     return slot === Slot.InterruptRequest ? Flag.Interrupt : -1;
+  }
+
+  private isOnDevice(width: Width, address: Value): Value {
+    return this.mayReachDevice ? this.and(new Node(Special.Guards, -1, address, width), Guard.Device * EACH_BYTE) : 0;
   }
 
   private guards(width: Width, address: Value, wanted: number): Value {

@@ -2,7 +2,7 @@ import type { CachedInstruction, CodeCache } from "../cpu/code-cache.js";
 import { isRepeatedString } from "../cpu/semantics/strings.js";
 import { Slot } from "../cpu/slots.js";
 import { expandDynamicJump } from "./dynamic-jumps.js";
-import { isCall, isReturn, onlyMoves, setsFlagsAtOnce, stores } from "./hints.js";
+import { dataSegments, isCall, isReturn, onlyMoves, setsFlagsAtOnce, stores } from "./hints.js";
 import { profileOf, type Region } from "./profile.js";
 import { Recorder, type RegionSettings } from "./recorder.js";
 import { Block, type DynamicJump, type Goto, offsetOf, type Place, segmentBaseOf } from "./statements.js";
@@ -139,11 +139,12 @@ export class Explorer {
     place: Place,
     isVolatile: boolean = false,
   ): void {
-    const { treatment } = profileOf(cached);
+    const { reachesDevice, isOftenGuarded } = profileOf(cached);
     this.size++;
-    if (cached.isTranslatable && treatment !== "call" && !isVolatile) {
+    if (cached.isTranslatable && !isVolatile) {
       this.instructions.add(cached);
-      recorder.record(cached, place, treatment === "device");
+      const mayReachDevice = reachesDevice || (dataSegments(cached.instruction) & this.settings.deviceSegments) !== 0;
+      recorder.record(cached, place, mayReachDevice, isOftenGuarded);
     } else {
       this.callOuts++;
       recorder.recordCallOut(cached, place, isVolatile);
@@ -218,7 +219,7 @@ export class Explorer {
       if (!cached?.isTranslatable || offsetOf(at) + cached.length > 0xffff || this.isVolatile(cached.address)) break;
       if (setsFlagsAtOnce(cached.instruction))
         return leadIn.some(({ instruction }) => stores(instruction)) ? leadIn : [];
-      if (!onlyMoves(cached.instruction) || profileOf(cached).treatment === "call") break;
+      if (!onlyMoves(cached.instruction) || profileOf(cached).isOftenGuarded) break;
       leadIn.push(cached);
       at += cached.length;
     }

@@ -1,5 +1,6 @@
 // Guesses about instructions, which shape a region. A wrong one makes it slower and never wrong.
 import { type Instruction, OperandKind } from "../cpu/instruction.js";
+import { Segment } from "../cpu/slots.js";
 
 export function isCall({ form }: Instruction): boolean {
   return form.mnemonic === "call" || form.mnemonic === "int";
@@ -23,4 +24,11 @@ export function onlyMoves({ form, repeat, first }: Instruction): boolean {
 /** Whether it replaces most flags, with no store before that. */
 export function setsFlagsAtOnce(instruction: Instruction): boolean {
   return /^(add|sub|cmp|and|or|xor|test|inc|dec|neg|i?mul)$/.test(instruction.form.mnemonic) && !stores(instruction);
+}
+
+/** The segment registers through which it reaches memory, the stack's own use of SS apart. A bit each. */
+export function dataSegments({ form, first, second, segment }: Instruction): number {
+  const hasOperand = first.kind === OperandKind.Memory || second.kind === OperandKind.Memory;
+  const usesSource = hasOperand || /^(movs|lods|cmps)[bwd]$/.test(form.mnemonic);
+  return (+usesSource << segment) | (+/^(movs|stos|cmps|scas)[bwd]$/.test(form.mnemonic) << Segment.Es);
 }

@@ -27,6 +27,7 @@ export interface Entry {
 
 /** More targets than a jump table of bytes has. */
 const MOST_TARGETS = 256;
+export const GUARD_HITS_TOLERATED = 64;
 /** Templates report one jump in this many. It is a prime, so that it keeps step with hardly any loop. */
 export const SAMPLE = 127;
 const WARM: number = 4 * SAMPLE;
@@ -45,14 +46,19 @@ export class Profile {
   regions: Region[] = [];
   /** Where it has jumped to. */
   readonly targets: Place[] = [];
-  /** How often translated code gave up on it, and how it is translated because of that. */
+  /** Whether translated code has given up on it for a device, and how often for another guard. */
+  reachesDevice = false;
   guardHits = 0;
-  treatment: "inline" | "device" | "call" = "inline";
   private lastTarget: Place | undefined = undefined;
 
   /** Whether it has been jumped to often enough to be worth taking into a region. */
   get isWarm(): boolean {
     return this.heat >= WARM || this.patience > 1 || this.regions.length > 0;
+  }
+
+  /** Whether translated code should call the interpreter when it meets a guard here, and not leave. */
+  get isOftenGuarded(): boolean {
+    return this.guardHits >= GUARD_HITS_TOLERATED;
   }
 
   noteTarget(place: Place): void {

@@ -10,11 +10,11 @@ import {
   Exit,
   exitCode,
   type Goto,
-  type Leave,
   NO_PROGRESS,
   offsetOf,
   type Place,
   type Progress,
+  placeOf,
   type Statement,
   segmentBaseOf,
 } from "./statements.js";
@@ -23,6 +23,8 @@ import { Wasm } from "./wasm.js";
 /** What the blocks of one region have in common. */
 export interface RegionSettings extends Settings {
   readonly addressMask: number;
+  /** The segment registers that now point at a device, a bit each. */
+  readonly deviceSegments: number;
 }
 
 /** A block copy is a call to the interpreter. That pays much sooner where each round would be a call too. */
@@ -59,6 +61,7 @@ export class Recorder extends Effects implements Backend<Value> {
   // Of the instruction being recorded.
   private here: Place = 0;
   private before: Progress = NO_PROGRESS;
+  private isOftenGuarded = false;
   private target: Value = 0;
   private endsSlice: Value = 0;
 
@@ -80,9 +83,10 @@ export class Recorder extends Effects implements Backend<Value> {
     return this.mayReachDevice ? FEW_ROUNDS_ON_DEVICE : FEW_ROUNDS;
   }
 
-  record(cached: CachedInstruction, place: Place, mayReachDevice: boolean): void {
+  record(cached: CachedInstruction, place: Place, mayReachDevice: boolean, isOftenGuarded: boolean): void {
     this.begin(cached, place);
     this.mayReachDevice = mayReachDevice;
+    this.isOftenGuarded = isOftenGuarded;
     TRANSLATABLE[cached.instruction.form.mnemonic](this, cached.instruction);
     if (this.place === undefined) return;
     const { statements } = this;
@@ -143,11 +147,7 @@ export class Recorder extends Effects implements Backend<Value> {
   }
 
   delegateIf(condition: Value): boolean {
-    const end = this.placeAt(this.next) as Place;
-    this.branch(condition, (body) => {
-      body.push({ kind: "call", progress: this.before, place: this.here, count: 1, end, isVolatile: false });
-      this.block.goto(body, NO_PROGRESS, end);
-    });
+    this.branch(condition, (body) => this.callInterpreter(body));
     return this.place === undefined;
   }
 
@@ -170,8 +170,16 @@ export class Recorder extends Effects implements Backend<Value> {
     return new Node(Special.Slot, bits, slot);
   }
 
-  protected givingUp(): Leave {
-    return { kind: "leave", progress: this.before, place: this.here, exit: Exit.Guard };
+  protected giveUp(body: Statement[]): void {
+    if (this.isOftenGuarded) this.callInterpreter(body);
+    else body.push({ kind: "leave", progress: this.before, place: this.here, exit: Exit.Guard });
+  }
+
+  /** Has the interpreter run the whole instruction, and goes on after it. */
+  private callInterpreter(body: Statement[]): void {
+    const end = placeOf(segmentBaseOf(this.here), this.next);
+    body.push({ kind: "call", progress: this.before, place: this.here, count: 1, end, isVolatile: false });
+    this.block.goto(body, NO_PROGRESS, end);
   }
 
   private begin(cached: CachedInstruction, place: Place): void {

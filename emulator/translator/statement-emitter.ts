@@ -1,8 +1,8 @@
 import { slotsOf, type Value } from "./expressions.js";
 import type { Host } from "./host.js";
-import type { Branch, Statement, Transfer } from "./statements.js";
+import type { Branch, Load, Statement, Store, Transfer } from "./statements.js";
 import { countUse, ValueEmitter } from "./values.js";
-import { Code, type HostFunction, LOADS, STORES, Wasm } from "./wasm.js";
+import { Code, type HostFunction, INT32, LOADS, NO_RESULT, STORES, Wasm } from "./wasm.js";
 
 /** Emits loads, stores and branches. How control goes on from them is a subclass's business. */
 export abstract class StatementEmitter<Label> {
@@ -35,8 +35,11 @@ export abstract class StatementEmitter<Label> {
         this.use(statement.condition);
         this.survey(statement.body);
       } else if ("address" in statement) {
-        this.use(statement.address);
-        if (statement.kind === "store") this.use(statement.value);
+        this.use(statement.isOnDevice);
+        for (let ways = statement.isOnDevice === 0 ? 1 : 2; ways > 0; ways--) {
+          this.use(statement.address);
+          if (statement.kind === "store") this.use(statement.value);
+        }
       } else this.surveyTransfer(statement);
     }
   }
@@ -61,31 +64,10 @@ export abstract class StatementEmitter<Label> {
   }
 
   protected emitStatements(statements: readonly Statement[]): void {
-    const { code, values, host } = this;
     for (const statement of statements) {
-      switch (statement.kind) {
-        case "load":
-          if (statement.isThroughHost) code.constant(statement.width);
-          values.push(statement.address);
-          if (statement.isThroughHost) this.call(host.read);
-          else code.access(LOADS[statement.width], 0);
-          code.set(values.keep(statement.result));
-          break;
-        case "store":
-          if (statement.isThroughHost) code.constant(statement.width);
-          values.push(statement.address);
-          values.push(statement.value);
-          if (statement.isThroughHost) {
-            this.call(host.write);
-            code.op(Wasm.Drop);
-          } else code.access(STORES[statement.width], 0);
-          break;
-        case "branch":
-          this.emitBranch(statement);
-          break;
-        default:
-          this.emitTransfer(statement);
-      }
+      if (statement.kind === "branch") this.emitBranch(statement);
+      else if ("address" in statement) this.emitAccess(statement);
+      else this.emitTransfer(statement);
     }
   }
 
@@ -94,5 +76,28 @@ export abstract class StatementEmitter<Label> {
     this.open(Wasm.If, "other");
     this.values.scoped(() => this.emitStatements(body));
     this.close();
+  }
+
+  private emitAccess(access: Load | Store): void {
+    const { code, values, host } = this;
+    const { width, isOnDevice } = access;
+    const operands = access.kind === "load" ? [access.address] : [access.address, access.value];
+    if (isOnDevice === 0) for (const operand of operands) values.push(operand);
+    else {
+      for (const operand of operands) values.precompute(operand);
+      values.push(isOnDevice);
+      code
+        .op(Wasm.If)
+        .op(access.kind === "load" ? INT32 : NO_RESULT)
+        .constant(width);
+      for (const operand of operands) values.push(operand);
+      this.call(access.kind === "load" ? host.read : host.write);
+      if (access.kind === "store") code.op(Wasm.Drop);
+      code.op(Wasm.Else);
+      for (const operand of operands) values.push(operand);
+    }
+    code.access((access.kind === "load" ? LOADS : STORES)[width], 0);
+    if (isOnDevice !== 0) code.op(Wasm.End);
+    if (access.kind === "load") code.set(values.keep(access.result));
   }
 }

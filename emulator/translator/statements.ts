@@ -47,11 +47,12 @@ export interface Progress {
 
 export const NO_PROGRESS: Progress = { changes: [], instructions: 0 };
 
-/** A memory access. One that may reach a device goes through the host. */
+/** A memory access. */
 export interface Access {
   readonly width: Width;
   readonly address: Value;
-  readonly isThroughHost: boolean;
+  /** Where this is not zero, the access reaches a device, and goes through the host. */
+  readonly isOnDevice: Value;
 }
 
 export interface Load extends Access {

@@ -2,19 +2,18 @@ import { Guard } from "../core/memory.js";
 import type { CachedInstruction } from "../cpu/code-cache.js";
 import type { Cpu } from "../cpu/cpu.js";
 import type { Accelerator } from "../cpu/interpreter.js";
-import { Slot } from "../cpu/slots.js";
+import { Segment, Slot } from "../cpu/slots.js";
 import { onceWidthsAreKnown } from "./effects.js";
 import { Explorer, type Survey } from "./explorer.js";
+import { dataSegments } from "./hints.js";
 import { createHost, type Host } from "./host.js";
 import { Pacing } from "./pacing.js";
-import { type Entry, type Profile, profileOf } from "./profile.js";
+import { type Entry, GUARD_HITS_TOLERATED, type Profile, profileOf } from "./profile.js";
 import type { RegionSettings } from "./recorder.js";
 import { Regions } from "./regions.js";
 import { EXIT_BITS, EXIT_MASK, Exit, type Place, placeOf } from "./statements.js";
 import { Templates } from "./templates/templates.js";
 
-/** After giving up this often on an instruction, translated code calls the interpreter for it instead. */
-const GUARD_HITS_TOLERATED = 64;
 /** If read guards cost us our translations more often, the program keeps mapping a device, and all loads are checked. */
 const DISCARDS_FOR_READS_TOLERATED = 1;
 /** A region with more of its instructions interpreted than this would gain nothing. */
@@ -79,7 +78,7 @@ export class Translator implements Accelerator {
       };
       let exit = runAlone();
       if (exit === Exit.Guard) {
-        profileOf(cached).treatment = "call";
+        profileOf(cached).guardHits = GUARD_HITS_TOLERATED;
         exit = runAlone();
       }
       this.settle(exit);
@@ -173,9 +172,14 @@ export class Translator implements Accelerator {
     const { memory, interpreter } = this.cpu;
     const cached = interpreter.step();
     const profile = profileOf(cached);
-    const isDevice = memory.lastGuards & Guard.Device && profile.treatment === "inline";
-    if (!isDevice && ++profile.guardHits < GUARD_HITS_TOLERATED) return;
-    profile.treatment = isDevice ? "device" : "call";
+    if (memory.lastGuards & Guard.Device && !profile.reachesDevice) {
+      // Its neighbours that use the same segment would each cost another translation.
+      const segments = dataSegments(cached.instruction);
+      for (const other of profile.regions.flatMap(({ instructions }) => [...instructions])) {
+        if (dataSegments(other.instruction) & segments) profileOf(other).reachesDevice = true;
+      }
+      profile.reachesDevice = true;
+    } else if (++profile.guardHits < GUARD_HITS_TOLERATED) return;
     this.regions?.discardAllWith(cached);
   }
 
@@ -203,9 +207,13 @@ export class Translator implements Accelerator {
   }
 
   private survey(record: (explorer: Explorer) => Survey): { survey: Survey; settings: RegionSettings } {
-    const { code, traits, memory } = this.cpu;
+    const { code, traits, memory, evaluator } = this.cpu;
     const checksReads = memory.guardsReads || this.discardsForReads > DISCARDS_FOR_READS_TOLERATED;
-    const settings = { traits, addressMask: memory.addressMask, checksReads, wideRegisters: 0 };
+    let deviceSegments = 0;
+    for (let segment = Segment.Es; segment <= Segment.Gs; segment++) {
+      if (memory.isOnDevice(evaluator.get(Slot.Segments + segment))) deviceSegments |= 1 << segment;
+    }
+    const settings = { traits, addressMask: memory.addressMask, checksReads, deviceSegments, wideRegisters: 0 };
     const isVolatile = (address: number): boolean => this.pacing.isVolatile(address);
     return { survey: onceWidthsAreKnown(settings, () => record(new Explorer(code, settings, isVolatile))), settings };
   }

@@ -5,6 +5,7 @@ export enum Wasm {
   Block = 0x02,
   Loop = 0x03,
   If = 0x04,
+  Else = 0x05,
   End = 0x0b,
   Br = 0x0c,
   BrIf = 0x0d,
@@ -68,8 +69,8 @@ enum ImportKind {
 }
 
 const HEADER: readonly number[] = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const INT32 = 0x7f;
-const NO_RESULT = 0x40;
+export const INT32 = 0x7f;
+export const NO_RESULT = 0x40;
 const FUNCTION_TYPE = 0x60;
 const FUNCTION_REFERENCE = 0x70;
 /** Type n takes n integers and gives one. */

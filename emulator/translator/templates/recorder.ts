@@ -4,7 +4,7 @@ import { TRANSLATABLE } from "../../cpu/semantics/translatable.js";
 import { type Slot, slotAddress } from "../../cpu/slots.js";
 import { Effects, type Settings, widthOfSlot } from "../effects.js";
 import { Node, Special, type Value } from "../expressions.js";
-import { type Leave, NO_PROGRESS, type Statement } from "../statements.js";
+import { NO_PROGRESS, type Statement } from "../statements.js";
 
 /** The locals of the function that holds all templates. The first three are its parameters. */
 export enum TemplateLocal {
@@ -62,7 +62,7 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
     this.changes.forEach((value, slot) => {
       const width = widthOfSlot(slot, this.settings.wideRegisters);
       if (value === undefined) return;
-      statements.push({ kind: "store", width, address: slotAddress(slot), value, isThroughHost: false });
+      statements.push({ kind: "store", width, address: slotAddress(slot), value, isOnDevice: 0 });
     });
     const exit = this.target === this.next ? goingOn : Ending.Jump;
     return [...statements, { kind: "leave", progress: NO_PROGRESS, place: this.target, exit }];
@@ -98,10 +98,10 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
   }
 
   protected readSlot(slot: Slot, bits: number): Node {
-    return this.fetch(widthOfSlot(slot, this.settings.wideRegisters), slotAddress(slot), false, bits);
+    return this.fetch(widthOfSlot(slot, this.settings.wideRegisters), slotAddress(slot), 0, bits);
   }
 
-  protected givingUp(): Leave {
-    return { kind: "leave", progress: NO_PROGRESS, place: this.start, exit: Ending.GiveUp };
+  protected giveUp(body: Statement[]): void {
+    body.push({ kind: "leave", progress: NO_PROGRESS, place: this.start, exit: Ending.GiveUp });
   }
 }
