@@ -68,7 +68,8 @@ export class Behaviours {
   private withBreakpoint(address: number, { instruction, execute: proceed }: Behaviour): Behaviour {
     const execute = (x: Evaluator): void => {
       // The rounds that finish a REP which has overwritten itself are no new arrivals.
-      if (!x.current?.isOverwritten && this.stopsAt(address)) return;
+      const isFinishing = instruction.repeat !== 0 && x.current?.isOverwritten;
+      if (!isFinishing && this.stopsAt(address)) return;
       const wasStepping = x.isStepping;
       x.isStepping = true;
       proceed(x, instruction);

@@ -26,6 +26,8 @@ export class CachedInstruction implements Behaviour {
   readonly execute: PlainSemantics;
   readonly isTranslatable: boolean;
   readonly length: number = 0;
+  /** Whether running it needs this record: for a patched constant, or to see whether a round has overwritten it. */
+  readonly looksAtItself: boolean;
   /** Its address while it is in the cache, and otherwise -1. */
   cachedAt = -1;
   /** What ran after it last time. Trying that first is quicker than a look-up, which has to wait for IP. */
@@ -45,6 +47,7 @@ export class CachedInstruction implements Behaviour {
     this.execute = behaviour.execute;
     this.isTranslatable = behaviour.isTranslatable;
     this.length = behaviour.instruction.length;
+    this.looksAtItself = patchedBytes !== 0 || behaviour.instruction.repeat !== 0;
   }
 }
 

@@ -111,8 +111,8 @@ export class Cpu implements Stateful<CpuState> {
 
   /** Whether the last instruction was a REP with rounds left. */
   get isRepeating(): boolean {
-    const { current, start } = this.evaluator;
-    return current !== undefined && isRepeatedString(current.instruction) && this.registers.ip === start;
+    const { start, slots } = this.evaluator;
+    return slots[Slot.Ip] === start && isRepeatedString(this.code.at(slots[Slot.Cs], start).instruction);
   }
 
   /** Has `listener` called before each of these interrupts is entered, with CS:IP at its return address. */

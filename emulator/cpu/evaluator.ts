@@ -19,7 +19,7 @@ export class Evaluator extends Integers implements Backend<number> {
   next = 0;
   readonly mayBeFirstRound: boolean = true;
   readonly fewRounds: number = 6;
-  /** The instruction being run, or the last one. */
+  /** The instruction being run, if it looks at itself. Storing every one would cost the engine a write barrier each. */
   current: CachedInstruction | undefined = undefined;
   /** Set while each round of a repeated instruction must be a step of its own. */
   isStepping = false;
@@ -38,9 +38,8 @@ export class Evaluator extends Integers implements Backend<number> {
     this.bytes = new Uint8Array(memory.buffer, REGISTERS_OFFSET, 4 * Slot.Count);
   }
 
-  /** Makes the instruction at CS:IP the current one, for one that translated code runs or has run. */
+  /** Sets `start` and `next` for the instruction at CS:IP, which translated code runs or has run. */
   takeUp(cached: CachedInstruction): void {
-    this.current = cached;
     this.start = this.slots[Slot.Ip];
     this.next = (this.start + cached.length) & 0xffff;
   }

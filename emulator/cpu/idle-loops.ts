@@ -1,4 +1,5 @@
 import type { Cpu } from "./cpu.js";
+import { isEscape } from "./semantics/system.js";
 import { Slot } from "./slots.js";
 
 const LONGEST_PASS = 160;
@@ -39,6 +40,11 @@ export class IdleLoops {
     return this.cpu.unsteadySteps + this.cpu.memory.observedAccesses;
   }
 
+  /** The coprocessor's state is not among what is compared. */
+  private step(): void {
+    if (isEscape(this.cpu.interpreter.step().instruction)) this.cpu.unsteadySteps++;
+  }
+
   private moment(): Moment {
     const { clock, evaluator } = this.cpu;
     return {
@@ -53,11 +59,11 @@ export class IdleLoops {
   }
 
   private watchPass(isMemoryUnchanged: () => boolean): void {
-    const { clock, interpreter, registers } = this.cpu;
+    const { clock, registers } = this.cpu;
     const start = this.moment();
     const { portAccesses, otherEffects } = this;
     for (let step = 0; step < LONGEST_PASS && clock.budget > 0; step++) {
-      interpreter.step();
+      this.step();
       if (this.otherEffects !== otherEffects) return;
       if (this.portAccesses !== portAccesses) {
         this.watchFlicker(isMemoryUnchanged);
@@ -76,7 +82,7 @@ export class IdleLoops {
    * can be skipped once each of the two values has been seen to follow each, always at one cost and in its own state.
    */
   private watchFlicker(isMemoryUnchanged: () => boolean): void {
-    const { clock, interpreter, ports } = this.cpu;
+    const { clock, ports } = this.cpu;
     const flicker = ports.flicker();
     if (!flicker || !isMemoryUnchanged()) return;
     const { lastPort: port, lastValue: first } = ports;
@@ -89,7 +95,7 @@ export class IdleLoops {
       const [start, previous, accesses] = [this.moment(), ports.lastValue, this.portAccesses];
       while (this.portAccesses === accesses) {
         if (clock.budget === 0 || steps++ === LONGEST_PASS) return;
-        interpreter.step();
+        this.step();
       }
       const { lastPort, lastValue: value } = ports;
       const isSameRead =

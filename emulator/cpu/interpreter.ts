@@ -65,7 +65,7 @@ export class Interpreter {
     let cached = code.at(slots[Slot.Cs], start);
     for (let left = most | 0; ; ) {
       const next = (start + cached.length) & 0xffff;
-      x.current = cached;
+      if (cached.looksAtItself === true) x.current = cached;
       x.start = start;
       x.next = next;
       slots[Slot.Ip] = next;

@@ -6,10 +6,14 @@ function bytesOf({ position, bytes }: Operand): number {
   return position + bytes > 31 ? 0 : ((1 << bytes) - 1) << position;
 }
 
+function touched(operand: Operand, among: number): number {
+  return bytesOf(operand) & among ? bytesOf(operand) : 0;
+}
+
 /** All the bytes of those constants that have a byte in `among`. Both are a bit for each byte. */
 export function constantBytes({ first, second, third, displacementField }: Instruction, among: number): number {
-  const touched = (operand: Operand): number => (bytesOf(operand) & among ? bytesOf(operand) : 0);
-  return touched(first) | touched(second) | touched(third) | touched(displacementField);
+  if (among === 0) return 0;
+  return touched(first, among) | touched(second, among) | touched(third, among) | touched(displacementField, among);
 }
 
 export function withPatchedConstants(instruction: Instruction, patchedBytes: number): Instruction {

@@ -11,6 +11,7 @@ const POLLS = {
 };
 const COUNTING = {
   "a register": "again: inc esi\njmp again",
+  "the x87": "fld1\nfldz\nagain: fadd st0, st1\njmp again",
   memory: "again: add dword [count], 1\nxor ax, ax\njmp again\ncount: dd 0",
   "each line's blanking": "mov dx, 3DAh\nagain: in al, dx\ntest al, 1\njz again\ninc bx\njmp again",
   "how often the retrace is read": "mov dx, 3DAh\nagain: inc bx\nin al, dx\ntest al, 8\njz again\njmp again",

@@ -25,17 +25,21 @@ function expectSameState(translated, interpreted) {
   }
 }
 
-/** How each way of running is forced, and the count that shows it to have been used. */
+/** How each way of running is forced, and the counts that show it to have been used. */
 const ENGINES = {
-  regions: { pacing: { isEager: true }, counter: "translatedInstructions" },
-  templates: { pacing: { prefersTemplates: true }, counter: "templateInstructions" },
-  "regions and templates": { pacing: { isEager: true, prefersTemplates: true }, counter: "translatedInstructions" },
+  regions: { pacing: { isEager: true }, counters: ["translatedInstructions"] },
+  templates: { pacing: { prefersTemplates: true }, counters: ["templateInstructions"] },
+  "regions and templates": {
+    pacing: { isEager: true, prefersTemplates: true },
+    counters: ["translatedInstructions", "templateInstructions"],
+  },
 };
 const CASES = ["8086", "286", "386"].flatMap((cpu) => Object.keys(ENGINES).map((engine) => [cpu, engine]));
 
 test.each(CASES)("random programs leave the same state on a %s in %s as interpreted", (cpu, engine) => {
-  const { pacing, counter } = ENGINES[engine];
-  let [total, translatedTotal] = [0, 0];
+  const { pacing, counters } = ENGINES[engine];
+  let total = 0;
+  const counts = counters.map(() => 0);
   const agrees = (seed) => {
     const random = generator(seed);
     const { bytes } = assembleGuest(randomProgram(random, cpu));
@@ -48,11 +52,11 @@ test.each(CASES)("random programs leave the same state on a %s in %s as interpre
       expectSameState(translated, interpreted);
     }
     total += translated.instructions;
-    translatedTotal += translated.board.translator.pacing[counter];
+    for (const [index, name] of counters.entries()) counts[index] += translated.board.translator.pacing[name];
   };
   fc.assert(fc.property(fc.noBias(fc.integer()), agrees), { seed: SEED, numRuns: PROGRAMS, endOnFailure: true });
   expect(total).toBeGreaterThan(PROGRAMS * 20_000);
-  expect(translatedTotal / total).toBeGreaterThan(0.5);
+  for (const count of counts) expect(count / total).toBeGreaterThan(0.5 / counts.length);
 });
 
 /** Sets breakpoints and watches, which note each hit and stop the run at some. Gives what takes them away again. */

@@ -6,11 +6,12 @@ import { type Instruction, type Operand, OperandKind } from "../instruction.js";
 import { Segment } from "../slots.js";
 import { constant } from "./operands.js";
 import { PORT_STRINGS } from "./strings.js";
-import { coprocessorEscape, moveSystemRegister, SYSTEM } from "./system.js";
+import { coprocessorEscape, isEscape, moveSystemRegister, SYSTEM } from "./system.js";
 import { TRANSLATABLE } from "./translatable.js";
 
 const PLAIN: Record<string, PlainSemantics> = { ...SYSTEM, ...PORT_STRINGS };
-const ESCAPE_OPCODES = 0xd8;
+/** A map, since looking up a varying key in an object is slow. */
+const TRANSLATABLE_BY_MNEMONIC: ReadonlyMap<string, PlainSemantics> = new Map(Object.entries(TRANSLATABLE));
 
 function isSystemRegister({ kind }: Operand): boolean {
   return kind === OperandKind.Control || kind === OperandKind.Debug;
@@ -29,8 +30,8 @@ function observedInterrupt(x: Evaluator, i: Instruction): void {
 /** The plain function for an instruction whose mnemonic alone does not tell. */
 function specialSemanticsOf(instruction: Instruction, cpu: Cpu): PlainSemantics | undefined {
   const { form, first, second } = instruction;
-  if ((form.opcode & ~7) === ESCAPE_OPCODES) {
-    return coprocessorEscape(cpu.hasX87 ? cpu.x87.operationFor(instruction) : (): void => {});
+  if (isEscape(instruction)) {
+    return coprocessorEscape(instruction, cpu.hasX87 ? cpu.x87.operationFor(instruction) : (): void => {});
   }
   if (isSystemRegister(first) || isSystemRegister(second)) return moveSystemRegister;
   if (first.kind === OperandKind.Segment && first.value === Segment.Ss && form.mnemonic !== "push") {
@@ -43,6 +44,6 @@ function specialSemanticsOf(instruction: Instruction, cpu: Cpu): PlainSemantics 
 export function behaviourOf(instruction: Instruction, cpu: Cpu): Behaviour {
   const { mnemonic } = instruction.form;
   const special = specialSemanticsOf(instruction, cpu);
-  const translatable = special ? undefined : TRANSLATABLE[mnemonic];
+  const translatable = special ? undefined : TRANSLATABLE_BY_MNEMONIC.get(mnemonic);
   return { instruction, execute: special ?? translatable ?? PLAIN[mnemonic], isTranslatable: !!translatable };
 }

@@ -7,6 +7,7 @@ import { type Instruction, OperandKind } from "../instruction.js";
 import { Reg, Slot, Vector } from "../slots.js";
 import { checkLimit, effectiveOffset, linearAddress, load, read, store, write } from "./operands.js";
 
+const ESCAPE_OPCODES = 0xd8;
 const PROTECTION_ENABLE = 1;
 /** CR0 in real mode, with a 387 present. The 286's status word has its unused bits set. */
 const CR0 = 0x10;
@@ -60,17 +61,18 @@ function rdtsc(x: Evaluator): void {
   x.cpu.unsteadySteps++;
 }
 
+export function isEscape({ form }: Instruction): boolean {
+  return (form.opcode & ~7) === ESCAPE_OPCODES;
+}
+
 /** The CPU works out an x87 instruction's address, and the coprocessor does the rest. */
-export function coprocessorEscape(operate: (address: number) => void): PlainSemantics {
+export function coprocessorEscape({ first }: Instruction, operate: (address: number) => void): PlainSemantics {
+  // With no operand in memory it takes no argument, and is called as it is.
+  if (first.kind !== OperandKind.Memory) return operate as () => void;
   return (x, i) => {
-    let address = 0;
-    if (i.first.kind === OperandKind.Memory) {
-      const offset = effectiveOffset(x, i);
-      checkLimit(x, 16, offset);
-      address = linearAddress(x, i.segment, offset);
-    }
-    x.cpu.unsteadySteps++;
-    operate(address);
+    const offset = effectiveOffset(x, i);
+    checkLimit(x, 16, offset);
+    operate(linearAddress(x, i.segment, offset));
   };
 }
 
