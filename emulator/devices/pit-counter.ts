@@ -152,14 +152,15 @@ export class Counter {
       (this.outputAt(clock) ? STATUS_OUTPUT : 0) | (isLoaded ? 0 : STATUS_NULL_COUNT) | state.control;
   }
 
-  read(clock: number): number {
+  /** Asks for the time only if no count is latched. */
+  read(time: { readonly now: number }): number {
     const { state } = this;
     const status = state.latchedStatus;
     if (status !== null) {
       state.latchedStatus = null;
       return status;
     }
-    const word = state.latchedCount ?? this.wordAt(clock);
+    const word = state.latchedCount ?? this.wordAt(time.now);
     const isHigh = this.access === Access.High || state.readsHighByte === true;
     state.readsHighByte = this.access === Access.LowThenHigh && !isHigh;
     if (state.latchedCount !== null && !state.readsHighByte) state.latchedCount = null;

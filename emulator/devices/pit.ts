@@ -45,7 +45,7 @@ export class Pit implements Stateful {
     });
     this.scheduleInterrupt();
     ports.map(FIRST_PORT, CONTROL_PORT - 1, {
-      read: (port: number): number => this.counters[port - FIRST_PORT].read(this.now),
+      read: (port: number): number => this.counters[port - FIRST_PORT].read(this),
       write: (port: number, value: number): void =>
         this.change(port - FIRST_PORT, (counter) => counter.write(value, this.now)),
     });

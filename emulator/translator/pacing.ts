@@ -15,7 +15,9 @@ const INSTRUCTION_COST = 600;
 const EXIT_COST = 8;
 /** A program that is done before this many instructions is never translated. */
 const SHORT_PROGRAM = 4000;
-const FIRST_CREDIT = 400_000;
+/** A small program that loops is likely to go on doing so. The advance shrinks as a program shows itself to be large. */
+const ADVANCE = 400_000;
+const ADVANCE_LOST_BY_DECODE = 300;
 const MOST_CREDIT = 4_000_000;
 /** The share of the interpreter's time that goes to translating, and of the time that translated code has saved. */
 const SHARE_OF_SLOW_WORK = 0.05;
@@ -25,7 +27,7 @@ const CREDIT_FOR_TEMPLATE_INSTRUCTION = 0.1;
 
 const DECODE_COST = 30;
 /** Templates are thought of only once the interpreter has done this much work. */
-const WORK_BEFORE_TEMPLATES = 100_000;
+const WORK_BEFORE_TEMPLATES = 40_000;
 /**
  * A run of templates loses time if it is shorter than this. Once the loss is too large, the interpreter has a turn.
  * So each instruction that is seen to lack a template stands for some 80 units of the interpreter's work.
@@ -33,10 +35,13 @@ const WORK_BEFORE_TEMPLATES = 100_000;
 const SHORTEST_USEFUL_RUN = 4;
 const LARGEST_LOSS = 100;
 const INTERPRETER_TURN = 2000;
-const MISSES_FOR_TEMPLATE = 6;
-/** The function of templates is compiled again after this many misses, and a few more for each template that it has. */
-const MISSES_FOR_REBUILD = 1000;
-const MISSES_FOR_EACH_COMPILED = 4;
+const MISSES_FOR_TEMPLATE = 4;
+/**
+ * New templates are compiled after this many misses, and some more for each that there is or may have to be. So code
+ * made of a few encodings gets them at once, and ordinary code only if it runs long.
+ */
+const MISSES_FOR_REBUILD = 200;
+const MISSES_FOR_EACH_PATTERN = 10;
 /** A region is shaped by what the interpreter has seen, so it first gets this many turns from the hot place. */
 const STUDIES = 4;
 
@@ -64,6 +69,7 @@ export class Pacing {
   private turnEnd: number = WORK_BEFORE_TEMPLATES;
   private exits = 0;
   private spent = 0;
+  private advanced = 0;
   private lastSample = 0;
   private calledOutSteps = 0;
   private readonly rewrites: Map<number, { count: number; at: number }> = new Map();
@@ -91,8 +97,8 @@ export class Pacing {
   }
 
   /** Counts a miss, and gives whether to compile the new templates now. */
-  isRebuildDue(compiled: number): boolean {
-    const patience = this.prefersTemplates ? compiled : MISSES_FOR_REBUILD + MISSES_FOR_EACH_COMPILED * compiled;
+  isRebuildDue(patterns: number): boolean {
+    const patience = this.prefersTemplates ? patterns >> 1 : MISSES_FOR_REBUILD + MISSES_FOR_EACH_PATTERN * patterns;
     if (++this.misses < patience) return false;
     this.misses = 0;
     return true;
@@ -107,14 +113,14 @@ export class Pacing {
   /** Counts an arrival, which may be a sample that stands for many, and gives whether to translate now. */
   isDue(profile: Profile, isSample: boolean): boolean {
     // Until a program has shown itself to be large, whatever it repeats is likely to be its main loop.
-    const isLarge = this.templateInstructions > 0;
+    const isLarge = this.templateInstructions > 0 && !this.isEager;
     if (profile.isCutOff) profile.heat += HEAT_BETWEEN_TRIES;
     else profile.heat += isSample ? this.takeSample() : isLarge ? 1 : SAMPLE;
     if (profile.heat < (this.isEager ? SAMPLE : HOT) * profile.patience) return false;
     if (this.isEager) return true;
     profile.heat -= HEAT_BETWEEN_TRIES;
     if (this.prefersTemplates || this.cpu.interpreter.steps <= SHORT_PROGRAM) return false;
-    if (this.earned() <= this.spent) return false;
+    if (this.earned() + this.advance() <= this.spent) return false;
     if (!isLarge || profile.studies++ >= STUDIES) return true;
     this.giveInterpreterATurn();
     return false;
@@ -124,7 +130,10 @@ export class Pacing {
     profile.heat = 0;
     profile.studies = 0;
     profile.patience = Math.min(2 * profile.patience, MOST_PATIENCE);
-    this.spent = Math.max(this.spent, this.earned() - MOST_CREDIT) + MODULE_COST + INSTRUCTION_COST * size;
+    const cost = MODULE_COST + INSTRUCTION_COST * size;
+    const advanced = Math.min(cost, this.advance());
+    this.advanced += advanced;
+    this.spent = Math.max(this.spent, this.earned() - MOST_CREDIT) + cost - advanced;
   }
 
   noteRewrite(address: number): void {
@@ -159,9 +168,13 @@ export class Pacing {
     this.templateGain = 0;
   }
 
+  private advance(): number {
+    return Math.max(0, ADVANCE - ADVANCE_LOST_BY_DECODE * this.cpu.code.decodes - this.advanced);
+  }
+
   private earned(): number {
     const forSlowWork = SHARE_OF_SLOW_WORK * (this.cpu.interpreter.steps + EXIT_COST * this.exits);
     const forTemplates = CREDIT_FOR_TEMPLATE_INSTRUCTION * this.templateInstructions;
-    return FIRST_CREDIT + forSlowWork + forTemplates + SHARE_OF_SAVINGS * this.translatedInstructions;
+    return forSlowWork + forTemplates + SHARE_OF_SAVINGS * this.translatedInstructions;
   }
 }

@@ -16,6 +16,8 @@ import { Templates } from "./templates/templates.js";
 
 /** If read guards cost us our translations more often, the program keeps mapping a device, and all loads are checked. */
 const DISCARDS_FOR_READS_TOLERATED = 1;
+/** An engine switches to optimised code only on a fresh call. */
+const LONGEST_TEMPLATE_RUN = 10_000;
 /** A region with more of its instructions interpreted than this would gain nothing. */
 const LARGEST_SHARE_INTERPRETED = 0.85;
 
@@ -55,7 +57,7 @@ export class Translator implements Accelerator {
     while (clock.budget > interpreter.floor && this.pacing.wantsTemplates) {
       const templates = this.openTemplates();
       if (!templates) return;
-      if (templates.run(clock.budget - interpreter.floor)) this.runRegions(true);
+      if (templates.run(Math.min(clock.budget - interpreter.floor, LONGEST_TEMPLATE_RUN))) this.runRegions(true);
     }
   }
 

@@ -18,6 +18,7 @@ export async function bundle(name, outfile, options = {}) {
     target: "es2022",
     platform: "node",
     packages: "external",
+    external: [path.resolve("build-library.mjs")],
     plugins: [useLibrary],
     ...options,
   });

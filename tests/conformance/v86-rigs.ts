@@ -58,8 +58,8 @@ export async function startV86() {
 export function startOurs(engine) {
   const [clock, memory] = [new Clock(1000), new Memory()];
   const cpu = new Cpu({ model: "386", memory, ports: new Ports(clock), clock });
-  const translator = engine === "translator" ? new Translator(cpu) : undefined;
-  if (translator) translator.pacing.isEager = true;
+  const translator = engine === "interpreter" ? undefined : new Translator(cpu);
+  if (translator) translator.pacing[engine === "translator" ? "isEager" : "prefersTemplates"] = true;
   memory.writeBytes(0xffff0, RESET_CODE);
   installFaultHandler((address, bytes) => memory.writeBytes(address, bytes));
   const run = (code, data) => {
@@ -77,5 +77,5 @@ export function startOurs(engine) {
     const registers = Object.fromEntries(names.map((name) => [name, cpu.registers[name]]));
     return { registers, data: Buffer.from(memory.readBytes(DATA, DATA_BYTES)) };
   };
-  return { run, translatedShare: () => (translator?.translatedInstructions ?? 0) / clock.instructions };
+  return { run, translatedShare: () => 1 - cpu.interpreter.steps / clock.instructions };
 }

@@ -43,11 +43,11 @@ function randomInputs(random) {
 }
 
 /** Runs a program in `pieces`, and between the last two looks at all that a host can. */
-function outcomeOf(bytes, { isEager = false, ...options }, inputs, pieces, seconds = SECONDS) {
+function outcomeOf(bytes, { pacing = {}, ...options }, inputs, pieces, seconds = SECONDS) {
   const guest = loadGuest(bytes, { ...SURROUNDINGS, ...options });
   const { machine } = guest;
   // Left to itself, the translator would pass over most programs this short.
-  if (machine.board.translator) machine.board.translator.pacing.isEager = isEager;
+  if (machine.board.translator) Object.assign(machine.board.translator.pacing, pacing);
   const audio = machine.audio(8000);
   machine.schedule(inputs);
   let stop = { reason: "time" };
@@ -104,7 +104,8 @@ export function fuzzProgram(seed, games) {
   const inputs = randomInputs(random);
   return labelled(`seed ${seed}, ${kind} on the ${cpu}`, () => {
     const interpreted = outcomeOf(bytes, { cpu, name, speed, translator: false }, inputs, 1);
-    const translated = outcomeOf(bytes, { cpu, name, speed, isEager: seed % 13 === 0 }, inputs, 2 + random.below(5));
+    const pacing = { isEager: seed % 13 === 0, prefersTemplates: seed % 7 === 0 };
+    const translated = outcomeOf(bytes, { cpu, name, speed, pacing }, inputs, 2 + random.below(5));
     for (const [part, value] of Object.entries(interpreted.parts)) {
       if (isDeepStrictEqual(translated.parts[part], value)) continue;
       assert.fail(

@@ -25,21 +25,21 @@ function expectSameState(translated, interpreted) {
   }
 }
 
-/** How each way of running is forced, and the counts that show it to have been used. */
+/** How each way of running is forced, and the least share of instructions that it must have run. */
 const ENGINES = {
-  regions: { pacing: { isEager: true }, counters: ["translatedInstructions"] },
-  templates: { pacing: { prefersTemplates: true }, counters: ["templateInstructions"] },
+  regions: { pacing: { isEager: true }, shares: { translatedInstructions: 0.5 } },
+  templates: { pacing: { prefersTemplates: true }, shares: { templateInstructions: 0.5 } },
   "regions and templates": {
     pacing: { isEager: true, prefersTemplates: true },
-    counters: ["translatedInstructions", "templateInstructions"],
+    shares: { translatedInstructions: 0.5, templateInstructions: 0.03 },
   },
 };
 const CASES = ["8086", "286", "386"].flatMap((cpu) => Object.keys(ENGINES).map((engine) => [cpu, engine]));
 
 test.each(CASES)("random programs leave the same state on a %s in %s as interpreted", (cpu, engine) => {
-  const { pacing, counters } = ENGINES[engine];
+  const { pacing, shares } = ENGINES[engine];
   let total = 0;
-  const counts = counters.map(() => 0);
+  const counts = { translatedInstructions: 0, templateInstructions: 0 };
   const agrees = (seed) => {
     const random = generator(seed);
     const { bytes } = assembleGuest(randomProgram(random, cpu));
@@ -52,11 +52,11 @@ test.each(CASES)("random programs leave the same state on a %s in %s as interpre
       expectSameState(translated, interpreted);
     }
     total += translated.instructions;
-    for (const [index, name] of counters.entries()) counts[index] += translated.board.translator.pacing[name];
+    for (const name in counts) counts[name] += translated.board.translator.pacing[name];
   };
   fc.assert(fc.property(fc.noBias(fc.integer()), agrees), { seed: SEED, numRuns: PROGRAMS, endOnFailure: true });
   expect(total).toBeGreaterThan(PROGRAMS * 20_000);
-  for (const count of counts) expect(count / total).toBeGreaterThan(0.5 / counts.length);
+  for (const name in shares) expect(counts[name] / total, name).toBeGreaterThan(shares[name]);
 });
 
 /** Sets breakpoints and watches, which note each hit and stop the run at some. Gives what takes them away again. */

@@ -17,25 +17,33 @@ export class Keys {
   private readonly entries: Uint16Array;
   private rows: number = ROW_LENGTH;
 
-  constructor(memory: Memory) {
+  constructor(private readonly memory: Memory) {
     this.entries = new Uint16Array(memory.buffer, TEMPLATE_KEYS_OFFSET, TEMPLATE_KEY_ROWS * ROW_LENGTH);
   }
 
-  /** Gives false if the table is full. */
-  add(key: Uint8Array, template: number, length: number): boolean {
+  /** Whether the bytes at an address start with a key. */
+  has(address: number): boolean {
+    const { bytes } = this.memory;
+    let entry = this.entries[bytes[address + 1] * ROW_LENGTH + bytes[address]];
+    for (let at = address + 2; entry >= FIRST_BRANCH; at++)
+      entry = this.entries[(entry - FIRST_BRANCH) * ROW_LENGTH + bytes[at]];
+    return entry !== 0;
+  }
+
+  /** Does nothing if the table is full. */
+  add(key: Uint8Array, template: number, length: number): void {
     const { entries } = this;
     const entry = (template << LENGTH_BITS) | length;
     if (key.length === 1) {
       for (let row = 0; row < ROW_LENGTH; row++) entries[row * ROW_LENGTH + key[0]] = entry;
-      return true;
+      return;
     }
     let index = key[1] * ROW_LENGTH + key[0];
     for (const byte of key.subarray(2)) {
-      if (entries[index] === 0 && this.rows === TEMPLATE_KEY_ROWS) return false;
+      if (entries[index] === 0 && this.rows === TEMPLATE_KEY_ROWS) return;
       entries[index] ||= FIRST_BRANCH + this.rows++;
       index = (entries[index] - FIRST_BRANCH) * ROW_LENGTH + byte;
     }
     entries[index] = entry;
-    return true;
   }
 }

@@ -1,10 +1,12 @@
+import { REGISTERS_OFFSET } from "../../core/layout.js";
 import type { Backend } from "../../cpu/backend.js";
-import type { Instruction } from "../../cpu/instruction.js";
+import type { Instruction, Width } from "../../cpu/instruction.js";
 import { TRANSLATABLE } from "../../cpu/semantics/translatable.js";
 import { type Slot, slotAddress } from "../../cpu/slots.js";
 import { Effects, type Settings, widthOfSlot } from "../effects.js";
 import { Node, Special, type Value } from "../expressions.js";
-import { NO_PROGRESS, type Statement } from "../statements.js";
+import { NO_PROGRESS, type Statement, type Store } from "../statements.js";
+import { FIELD_MASK, keyLength, REGISTER_IN_FIELD } from "./patterns.js";
 
 /** The locals of the function that holds all templates. The first three are its parameters. */
 export enum TemplateLocal {
@@ -43,6 +45,8 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
   readonly mayBeFirstRound: boolean = true;
   readonly fewRounds: number = 0;
   private target: Value;
+  private readonly registerStores: Store[] = [];
+  private fields: Value | undefined = undefined;
 
   constructor(
     private readonly instruction: Instruction,
@@ -59,6 +63,7 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
     TRANSLATABLE[instruction.form.mnemonic](this, instruction);
     this.commitStores();
     const goingOn = statements.some(({ kind }) => kind === "store") ? Ending.Store : Ending.Next;
+    statements.push(...this.registerStores);
     this.changes.forEach((value, slot) => {
       const width = widthOfSlot(slot, this.settings.wideRegisters);
       if (value === undefined) return;
@@ -66,6 +71,18 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
     });
     const exit = this.target === this.next ? goingOn : Ending.Jump;
     return [...statements, { kind: "leave", progress: NO_PROGRESS, place: this.target, exit }];
+  }
+
+  override register(width: Width, number: number): Value {
+    return number < REGISTER_IN_FIELD
+      ? super.register(width, number)
+      : this.fetch(width, this.addressOf(width, number), 0);
+  }
+
+  override setRegister(width: Width, number: number, value: Value): void {
+    if (number < REGISTER_IN_FIELD) super.setRegister(width, number, value);
+    else
+      this.registerStores.push({ kind: "store", width, address: this.addressOf(width, number), value, isOnDevice: 0 });
   }
 
   jump(offset: Value): void {
@@ -103,5 +120,13 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
 
   protected giveUp(body: Statement[]): void {
     body.push({ kind: "leave", progress: NO_PROGRESS, place: this.start, exit: Ending.GiveUp });
+  }
+
+  /** In the register file, of the register that a field names. AH to BH are the second bytes of the first four. */
+  private addressOf(width: Width, field: number): Value {
+    this.fields ??= this.fetch(8, this.add(this.address, keyLength(this.instruction) - 1), 0);
+    const number = this.and(this.shr(this.fields, field - REGISTER_IN_FIELD), FIELD_MASK);
+    const offset = width === 8 ? this.or(this.shl(this.and(number, 3), 2), this.shr(number, 2)) : this.shl(number, 2);
+    return this.add(offset, REGISTERS_OFFSET);
   }
 }

@@ -1,9 +1,7 @@
 import type { CachedInstruction } from "../../cpu/code-cache.js";
 import type { Cpu } from "../../cpu/cpu.js";
 import type { Instruction } from "../../cpu/instruction.js";
-import { constantBytes, withPatchedConstants } from "../../cpu/patches.js";
 import { behaviourOf } from "../../cpu/semantics/index.js";
-import { isRepeatedString } from "../../cpu/semantics/strings.js";
 import { Slot } from "../../cpu/slots.js";
 import { onceWidthsAreKnown, type Settings } from "../effects.js";
 import type { Host } from "../host.js";
@@ -13,24 +11,24 @@ import { EXIT_BITS, EXIT_MASK, Exit } from "../statements.js";
 import { type Code, compile, type HostFunction } from "../wasm.js";
 import { TemplateEmitter, templateLoop } from "./emitter.js";
 import { Keys, MOST_TEMPLATES } from "./keys.js";
+import { generalise, keyLength, patternOf } from "./patterns.js";
 import { TemplateLocal, TemplateRecorder, valueOfLocal } from "./recorder.js";
 
 /** As many bytes as a number holds. */
 const LONGEST_KEY = 6;
-const MOST_KEYS = 0x10000;
-const ALL_BYTES = -1;
+const MOST_PATTERNS = 0x4000;
 
 /**
  * An interpreter in WebAssembly, for code that is too large or changes too often for regions. It reads the guest's bytes
- * as it goes, and keeps nothing about any address. It has a template for each _key_ that it has needed: an instruction's
- * bytes up to its constants.
+ * as it goes, and keeps nothing about any address. It has a template for each pattern that it has often needed.
  */
 export class Templates {
   private readonly keys: Keys;
   private readonly templates: Code[] = [];
-  /** How often each key has been left to the interpreter. */
+  /** By pattern: how often it has lacked a template, the instruction to make one from, and its template's number. */
   private readonly misses: Map<number, number> = new Map();
-  private readonly wanted: [key: Uint8Array, instruction: Instruction][] = [];
+  private readonly wanted: Map<number, Instruction> = new Map();
+  private readonly compiled: Map<number, number> = new Map();
   private loop: HostFunction | undefined = undefined;
   private locals = 0;
   private jumpsToSample: number = SAMPLE;
@@ -62,46 +60,45 @@ export class Templates {
     return true;
   }
 
-  /** Notes an instruction that is left to the interpreter. */
+  /** Notes an instruction that is left to the interpreter, and enters its key if there is a template for it. */
   private learn({ instruction, isTranslatable, cachedAt }: CachedInstruction): void {
-    if (!isTranslatable || cachedAt < 0 || this.templates.length === MOST_TEMPLATES) return;
-    const { bytes } = this.cpu.memory;
-    const constants = constantBytes(instruction, ALL_BYTES);
-    const length = constants === 0 ? instruction.length : 31 - Math.clz32(constants & -constants);
+    // A REP that overwrites itself must go on as it was, which takes a decoded copy.
+    if (!isTranslatable || instruction.repeat !== 0 || cachedAt < 0 || this.keys.has(cachedAt)) return;
+    const length = keyLength(instruction);
     if (length > LONGEST_KEY) return;
-    let number = 1;
-    for (let index = 0; index < length; index++) number = 256 * number + bytes[cachedAt + index];
-    const misses = (this.misses.get(number) ?? 0) + 1;
-    if (this.misses.size < MOST_KEYS || misses > 1) this.misses.set(number, misses);
-    if (misses === this.pacing.missesForTemplate && this.misses.has(number)) {
-      this.wanted.push([bytes.slice(cachedAt, cachedAt + length), withPatchedConstants(instruction, constants)]);
+    const key = this.cpu.memory.bytes.subarray(cachedAt, cachedAt + length);
+    const pattern = patternOf(instruction, key);
+    const template = this.compiled.get(pattern);
+    if (template !== undefined) {
+      this.keys.add(key, template, instruction.length);
+      return;
     }
-    if (this.wanted.length > 0 && this.pacing.isRebuildDue(this.templates.length)) this.rebuild();
+    const misses = (this.misses.get(pattern) ?? 0) + 1;
+    if (misses > 1 || this.misses.size < MOST_PATTERNS) this.misses.set(pattern, misses);
+    const isRipe = this.misses.get(pattern) === this.pacing.missesForTemplate;
+    if (isRipe && this.templates.length + this.wanted.size < MOST_TEMPLATES)
+      this.want(pattern, generalise(instruction));
+    if (this.wanted.size > 0 && this.pacing.isRebuildDue(this.misses.size)) this.rebuild();
+  }
+
+  private want(pattern: number, instruction: Instruction): void {
+    // An invalid opcode's key is not known, since its operands are not.
+    if (/^(invalid|overlong)$/.test(instruction.form.mnemonic)) return;
+    if (behaviourOf(instruction, this.cpu).isTranslatable) this.wanted.set(pattern, instruction);
   }
 
   private rebuild(): void {
-    for (const wanted of this.wanted.splice(0).slice(0, MOST_TEMPLATES - this.templates.length)) this.add(...wanted);
-    const { locals, templates } = this;
-    if (templates.length === 0) return;
-    const memory = this.cpu.memory.wasm as WebAssembly.Memory;
-    this.loop = compile({ parameters: 3, locals, code: templateLoop(templates), memory, imports: [] });
-  }
-
-  private add(key: Uint8Array, instruction: Instruction): void {
     const { cpu, templates } = this;
-    // A REP that overwrites itself must go on as it was, which takes a decoded copy. No invalid opcode has one length.
-    const isSuitable = !isRepeatedString(instruction) && !/^(invalid|overlong)$/.test(instruction.form.mnemonic);
-    if (
-      !isSuitable ||
-      !behaviourOf(instruction, cpu).isTranslatable ||
-      !this.keys.add(key, templates.length + 1, instruction.length)
-    )
-      return;
-    const addressMask = valueOfLocal(TemplateLocal.AddressMask, -1);
-    const settings: Settings = { traits: cpu.traits, addressMask, checksReads: true, wideRegisters: 0 };
-    const statements = onceWidthsAreKnown(settings, () => new TemplateRecorder(instruction, settings).record());
-    const { code, locals } = new TemplateEmitter(statements, templates.length, this.host);
-    templates.push(code);
-    this.locals = Math.max(this.locals, locals);
+    for (const [pattern, instruction] of this.wanted) {
+      const addressMask = valueOfLocal(TemplateLocal.AddressMask, -1);
+      const settings: Settings = { traits: cpu.traits, addressMask, checksReads: true, wideRegisters: 0 };
+      const statements = onceWidthsAreKnown(settings, () => new TemplateRecorder(instruction, settings).record());
+      const { code, locals } = new TemplateEmitter(statements, templates.length, this.host);
+      this.locals = Math.max(this.locals, locals);
+      this.compiled.set(pattern, templates.push(code));
+    }
+    this.wanted.clear();
+    const memory = cpu.memory.wasm as WebAssembly.Memory;
+    this.loop = compile({ parameters: 3, locals: this.locals, code: templateLoop(templates), memory, imports: [] });
   }
 }
