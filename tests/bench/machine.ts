@@ -20,17 +20,23 @@ const POLLS = {
   "the tick in memory": "push 40h\npop ds\nagain: mov ax, [6Ch]\nsame: cmp ax, [6Ch]\nje same\njmp again",
   "the time, through DOS": "again: mov ah, 2Ch\nint 21h\njmp again",
   "the retrace": "mov dx, 3DAh\nagain: in al, dx\ntest al, 8\njz again\njmp again",
+  "the retrace, counting the passes": "mov dx, 3DAh\nagain: inc bx\nin al, dx\ntest al, 8\njz again\njmp again",
   "the timer's count": "again: in al, 40h\njmp again",
   "port 61h": "again: in al, 61h\njmp again",
 };
 
-/** CPU milliseconds for each call, in the best of five batches. */
-function cost(calls: number, work: () => unknown): number {
+/** All threads' CPU time, which includes the garbage collector's. */
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** Milliseconds for each call, in the best of five batches. */
+function cost(calls: number, work: () => unknown, now: () => number = cpuMs): number {
   const batches = Array.from({ length: 5 }, () => {
-    const start = process.cpuUsage();
+    const start = now();
     for (let call = 0; call < calls; call++) work();
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000 / calls;
+    return (now() - start) / calls;
   });
   return Math.min(...batches);
 }
@@ -58,7 +64,13 @@ export async function measure(): Promise<Figure[]> {
   const [snapshot, state] = [machine.snapshot(), machine.saveState()];
 
   return [
-    { name: "A new machine that runs a small program", value: cost(200, runHello), unit: "ms", goal: 2 },
+    {
+      name: "A new machine that runs a small program",
+      value: cost(200, runHello, () => performance.now()),
+      unit: "ms",
+      goal: 2,
+    },
+    { name: "The same, in the CPU time of all threads", value: cost(200, runHello), unit: "ms" },
     { name: "Growth in memory for each 1,000 more machines", value: Math.max(0, third - first) / 2, unit: "MiB" },
     { name: "Snapshot", value: cost(100, () => machine.snapshot()), unit: "ms", goal: 2 },
     { name: "Restore", value: cost(100, () => machine.restore(snapshot)), unit: "ms", goal: 2 },

@@ -5,6 +5,9 @@ import { pathToFileURL } from "node:url";
 import { best, geometricMean, openArena } from "./arena.js";
 
 const RUNS = 3;
+const RATE = "million instructions a second";
+
+const rateOf = ({ instructions, ms }) => instructions / ms / 1000;
 
 function inNode(folder) {
   return (engine, name) => {
@@ -20,7 +23,7 @@ function inNode(folder) {
 }
 
 export async function measure() {
-  const { folder, own } = await openArena();
+  const { folder, own, raced } = await openArena();
   const figures = [];
   const rates = [];
   for (const workload of own) {
@@ -28,7 +31,7 @@ export async function measure() {
     const ours = await best(inNode(folder), "translator", workload, RUNS);
     const v86 = await best(inNode(folder), "v86", workload, RUNS);
     const interpreted = await best(inNode(folder), "interpreter", workload, ours.instructions > 5e7 ? 1 : RUNS);
-    rates.push(interpreted.instructions / interpreted.ms / 1000);
+    rates.push(rateOf(interpreted));
     figures.push(
       { name, value: ours.ms, unit: "ms" },
       { name: `${name}: v86's time over ours`, value: v86.ms / ours.ms, unit: "times", atLeast: 1 },
@@ -38,15 +41,19 @@ export async function measure() {
         unit: "times",
         atLeast: 0.9,
       },
-      { name: `${name}: the interpreter alone`, value: rates.at(-1), unit: "million instructions a second" },
+      { name: `${name}: the interpreter alone`, value: rates.at(-1), unit: RATE },
     );
   }
-  figures.push({
-    name: "the interpreter alone, geometric mean",
-    value: geometricMean(rates),
-    unit: "million instructions a second",
-    atLeast: 40,
-  });
-
+  const racedRates = [];
+  for (const workload of raced) racedRates.push(rateOf(await best(inNode(folder), "interpreter", workload, 1)));
+  for (const [name, each] of Object.entries({ "our workloads": rates, "the race's": racedRates })) {
+    if (each.length === 0) continue;
+    figures.push({
+      name: `the interpreter alone, geometric mean on ${name}`,
+      value: geometricMean(each),
+      unit: RATE,
+      atLeast: 40,
+    });
+  }
   return figures;
 }

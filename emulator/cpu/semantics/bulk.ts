@@ -1,7 +1,8 @@
-// Long REP MOVS and REP STOS as block copies. Each leaves at least one round, so its caller ends as it always does.
+// Repeated string instructions, many rounds at once. Each leaves at least one round, so its caller ends as it always does.
 import { EACH_BYTE } from "../../core/layout.js";
 import { Guard, SEGMENT_BYTES } from "../../core/memory.js";
 import type { Evaluator } from "../evaluator.js";
+import { Prefix } from "../form.js";
 import type { Instruction, Width } from "../instruction.js";
 import { Reg, Segment, Slot } from "../slots.js";
 import { linearAddress } from "./operands.js";
@@ -89,5 +90,18 @@ export function fillInBulk(x: Evaluator, i: Instruction, width: Width): void {
     replicate(memory.bytes, target, size, length);
   }
   skip(x, i, Reg.Di, length);
+  countRounds(x, i, rounds);
+}
+
+/** Passes over the bytes at which a REPE or REPNE SCASB would go on. The round after them sets all the flags anew. */
+export function scanInBulk(x: Evaluator, i: Instruction): void {
+  const { memory } = x.cpu;
+  const most = roundsAllowed(x, i, 1) | 0;
+  if (!memory.isPlain(blockAt(x, i, Segment.Es, Reg.Di, 1, most), most, Guard.Reads)) return;
+  const start = linearAddress(x, Segment.Es, x.register(i.addressSize, Reg.Di));
+  const [step, wanted, goesOnIfEqual] = [x.get(Slot.Direction), x.register(8, Reg.Ax), i.repeat === Prefix.Repeat];
+  let rounds = 0;
+  while (rounds < most && (memory.bytes[start + step * rounds] === wanted) === goesOnIfEqual) rounds++;
+  skip(x, i, Reg.Di, rounds);
   countRounds(x, i, rounds);
 }

@@ -5,7 +5,7 @@ import type { Evaluator } from "../evaluator.js";
 import { type Instruction, type Operand, OperandKind } from "../instruction.js";
 import { Segment } from "../slots.js";
 import { constant } from "./operands.js";
-import { PORT_STRINGS } from "./strings.js";
+import { PORT_STRINGS, repeatedByteScan } from "./strings.js";
 import { coprocessorEscape, isEscape, moveSystemRegister, SYSTEM } from "./system.js";
 import { TRANSLATABLE } from "./translatable.js";
 
@@ -44,6 +44,8 @@ function specialSemanticsOf(instruction: Instruction, cpu: Cpu): PlainSemantics 
 export function behaviourOf(instruction: Instruction, cpu: Cpu): Behaviour {
   const { mnemonic } = instruction.form;
   const special = specialSemanticsOf(instruction, cpu);
+  if (mnemonic === "scasb" && instruction.repeat)
+    return { instruction, execute: repeatedByteScan, isTranslatable: true };
   const translatable = special ? undefined : TRANSLATABLE_BY_MNEMONIC.get(mnemonic);
   return { instruction, execute: special ?? translatable ?? PLAIN[mnemonic], isTranslatable: !!translatable };
 }

@@ -6,7 +6,7 @@ import { Prefix } from "../form.js";
 import type { Instruction, Width } from "../instruction.js";
 import { Reg, Segment, Slot } from "../slots.js";
 import { compare } from "./arithmetic.js";
-import { copyInBulk, fillInBulk } from "./bulk.js";
+import { copyInBulk, fillInBulk, scanInBulk } from "./bulk.js";
 import { countDown } from "./control.js";
 import { load, store } from "./operands.js";
 
@@ -117,6 +117,12 @@ function cmps<V>(x: Backend<V>, i: Instruction): void {
   const hasMore = countRound(x, i);
   compare(x, elementWidth(i), loadSource(x, i), target);
   repeatIfMatching(x, i, hasMore);
+}
+
+/** For the interpreter. Most searches end soon, so translated code does better a round at a time. */
+export function repeatedByteScan(x: Evaluator, i: Instruction): void {
+  if (x.register(i.addressSize, Reg.Cx) !== 0) scanInBulk(x, i);
+  scas(x, i);
 }
 
 function ins(x: Evaluator, i: Instruction): void {
