@@ -21,6 +21,8 @@ export type PortAccess = "read" | "write";
 
 const OPEN_BUS = 0xff;
 const NO_PORT = -1;
+/** More than fit in a scan line. */
+const REPEATS_FOR_POLLING = 64;
 /** The ISA bus takes its time whatever the CPU's speed. These are DOSBox's rates, which games were tuned on. */
 const READS_PER_MS = 1024;
 export const WRITES_PER_MS = 1365;
@@ -41,6 +43,8 @@ function complete({ read, write, flicker, isSteady = !read }: PortHandler): Requ
 export class Ports {
   /** Called for each byte that no chip answers. */
   onUnknown: (port: number) => void = () => {};
+  /** Called, ever less often, while a flickering port is read over and over. */
+  onPolling: () => void = () => {};
   /** Called after each byte, for a debugger. */
   observer: ((port: number, access: PortAccess, value: number) => void) | undefined = undefined;
   /** Counts the accesses that were not steady reads. */
@@ -48,6 +52,8 @@ export class Ports {
   /** The port that the last of those read, or -1 if it was no plain read, and what it gave. */
   lastPort: number = NO_PORT;
   lastValue = 0;
+  private repeats = 0;
+  private repeatsForPolling = 0;
   private readonly handlers: Required<PortHandler>[];
   private readonly nobody: Required<PortHandler> = complete({
     read: (port: number): number => this.answerUnknown(port),
@@ -84,7 +90,8 @@ export class Ports {
     if (this.observer !== undefined) this.noteAccess(port, "read", value);
     else if (handler.isSteady === false) {
       this.unsteadyAccesses++;
-      this.lastPort = port;
+      if (port !== this.lastPort) this.startCounting(port);
+      else if (++this.repeats === this.repeatsForPolling) this.notePolling();
       this.lastValue = value;
     }
     return value;
@@ -99,6 +106,18 @@ export class Ports {
   /** Of the port that has just been read. */
   flicker(): Flicker | undefined {
     return this.lastPort === NO_PORT ? undefined : this.handlerOf(this.lastPort).flicker(this.lastPort);
+  }
+
+  /** Counts the reads of a port from none again. */
+  startCounting(port: number = this.lastPort): void {
+    this.lastPort = port;
+    this.repeats = 0;
+    this.repeatsForPolling = REPEATS_FOR_POLLING;
+  }
+
+  private notePolling(): void {
+    this.repeatsForPolling *= 4;
+    if (this.flicker()) this.onPolling();
   }
 
   private noteAccess(port: number, access: PortAccess, value: number): void {

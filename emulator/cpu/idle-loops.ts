@@ -24,6 +24,12 @@ export class IdleLoops {
 
   constructor(private readonly cpu: Cpu) {}
 
+  /** Brings the next try forward. */
+  trySoon(): void {
+    this.countdown = 0;
+    this.cpu.interpreter.pause();
+  }
+
   trySkip(): void {
     this.interval = Math.min(2 * this.interval, LONGEST_INTERVAL);
     this.countdown = this.interval;
@@ -72,6 +78,8 @@ export class IdleLoops {
       if (registers.ip === start.slots[Slot.Ip] && this.hasRegistersOf(start) && isMemoryUnchanged()) {
         // The last whole pass is left to run, so that the slice ends in the very state it would have anyway.
         this.skipPasses(start, clock.budget);
+        this.interval = SHORTEST_INTERVAL;
+        this.countdown = SHORTEST_INTERVAL;
         return;
       }
     }
@@ -107,9 +115,10 @@ export class IdleLoops {
       if (thisCost !== cost || !this.hasRegistersOf(state)) return;
       states.set(value, state);
       pairs.add((previous << 8) | value);
+      if (pairs.size < possiblePairs) continue;
       // The pass that is left to run ends with a real read, which puts the state right.
-      if (pairs.size === possiblePairs)
-        this.skipPasses(start, Math.min(clock.budget, clock.cyclesUntil(flicker.untilMs)));
+      this.skipPasses(start, Math.min(clock.budget, clock.cyclesUntil(flicker.untilMs)));
+      ports.startCounting();
     }
   }
 
@@ -121,7 +130,5 @@ export class IdleLoops {
     const passes = Math.max(0, Math.floor(cycles / cyclesEach) - 1);
     clock.budget = (clock.budget - passes * instructionsEach) | 0;
     clock.spend(passes * (cyclesEach - instructionsEach));
-    this.interval = SHORTEST_INTERVAL;
-    this.countdown = SHORTEST_INTERVAL;
   }
 }

@@ -17,6 +17,8 @@ export interface Accelerator {
 export const LAST_SAFE_OFFSET = 0xffc0;
 /** The accelerator gets a turn at least this often. */
 const LONGEST_RUN = 64;
+/** With none, a pause is noticed this soon. */
+const LONGEST_RUN_ALONE = 256;
 
 /** The fetch and execute loop. It checks for nothing: whatever needs the CPU's attention ends the slice. */
 export class Interpreter {
@@ -37,7 +39,7 @@ export class Interpreter {
     const { clock, accelerator } = this;
     this.floor = Math.max(0, clock.budget - instructions) | 0;
     accelerator?.arrive(undefined);
-    const longest = accelerator ? LONGEST_RUN : instructions;
+    const longest = accelerator ? LONGEST_RUN : LONGEST_RUN_ALONE;
     while (clock.budget > this.floor) {
       const last = this.runUntilJump(Math.min(clock.budget - this.floor, longest), accelerator !== undefined);
       if (this.x.get(Slot.Ip) !== this.x.next) accelerator?.arrive(last);

@@ -20,7 +20,7 @@ const COUNTING = {
 /** A tracer has every instruction run, and so shows what the result must be. */
 function runBothWays(source) {
   return [false, true].map((isTraced) => {
-    const { machine } = loadGuest(source, { translator: false, speed: 1000 });
+    const { machine } = loadGuest(source, { translator: false, speed: 2000 });
     if (isTraced) machine.board.cpu.tracer = () => {};
     machine.schedule([{ seconds: 0.1, action: "press", key: "KeyA" }]);
     machine.run({ seconds: 0.3173 });
