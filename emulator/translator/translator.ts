@@ -13,6 +13,7 @@ import type { RegionSettings } from "./recorder.js";
 import { Regions } from "./regions.js";
 import { EXIT_BITS, EXIT_MASK, Exit, type Place, placeOf } from "./statements.js";
 import { Templates } from "./templates/templates.js";
+import { unlessRefused } from "./wasm.js";
 
 /** If read guards cost us our translations more often, the program keeps mapping a device, and all loads are checked. */
 const DISCARDS_FOR_READS_TOLERATED = 1;
@@ -197,8 +198,9 @@ export class Translator implements Accelerator {
     try {
       this.regions ??= memory.wasm && new Regions(memory.wasm, this.cpu, this.host);
     } catch {
-      // The page's content security policy forbids WebAssembly.
+      // The page's content security policy forbids WebAssembly, and may report each try. This run would make more.
       interpreter.accelerator = undefined;
+      interpreter.pause();
     }
     return this.regions;
   }
@@ -227,12 +229,8 @@ export class Translator implements Accelerator {
     const { survey, settings } = this.survey((explorer) => explorer.explore(this.place()));
     this.pacing.noteTranslation(profile, survey.size);
     if (survey.callOuts >= survey.size * LARGEST_SHARE_INTERPRETED) return false;
-    try {
-      regions.install(regions.compile(survey, settings, mustEnterHere));
-    } catch (error) {
-      // The engine has no room for the module, which leaves this code to the interpreter.
-      if (!(error instanceof RangeError)) throw error;
-    }
+    const entries = unlessRefused(() => regions.compile(survey, settings, mustEnterHere));
+    if (entries) regions.install(entries);
     this.hasUncheckedReads ||= !settings.checksReads;
     return profile.entry !== undefined;
   }

@@ -181,6 +181,16 @@ function name(text: string): number[] {
   return [text.length, ...Array.from(text, (letter) => letter.charCodeAt(0))];
 }
 
+/** Gives what `compiling` does, or nothing if the engine has no room for its module. */
+export function unlessRefused<T>(compiling: () => T): T | undefined {
+  try {
+    return compiling();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
 /** Compiles a module around one function, and gives that function. */
 export function compile({ parameters, locals, code, memory, table, imports }: FunctionModule): HostFunction {
   const imported = (field: string, ...kind: number[]): number[] => [...name(IMPORT_MODULE), ...name(field), ...kind];

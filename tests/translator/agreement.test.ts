@@ -3,27 +3,10 @@ import { expect, test } from "vitest";
 import { Guard } from "../../emulator/core/memory.js";
 import { assembleGuest, loadGuest } from "../support/guest.js";
 import { generator, randomProgram } from "./random-program.js";
+import { expectSameState } from "./same-state.js";
 
 const PROGRAMS = Number(process.env.REALMODE_PROGRAMS ?? 25);
 const SEED = Number(process.env.REALMODE_SEED ?? 1978);
-
-function expectSameState(translated, interpreted) {
-  const [{ memory, vga, ...rest }, expected] = [translated.snapshot(), interpreted.snapshot()];
-  const { memory: expectedMemory, vga: expectedVga, ...expectedRest } = expected;
-  expect(rest.cpu).toEqual(expectedRest.cpu);
-  expect([rest.clock, rest.x87, rest.pic, rest.pit]).toEqual([
-    expected.clock,
-    expected.x87,
-    expected.pic,
-    expected.pit,
-  ]);
-  expect(Buffer.compare(memory.ram, expectedMemory.ram), "memory").toBe(0);
-  for (const [name, value] of Object.entries(vga)) {
-    if (ArrayBuffer.isView(value)) {
-      expect(Buffer.compare(Buffer.from(value.buffer), Buffer.from(expectedVga[name].buffer)), name).toBe(0);
-    }
-  }
-}
 
 /** How each way of running is forced, and the least share of instructions that it must have run. */
 const ENGINES = {

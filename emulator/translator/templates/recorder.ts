@@ -2,7 +2,7 @@ import { REGISTERS_OFFSET } from "../../core/layout.js";
 import type { Backend } from "../../cpu/backend.js";
 import type { Instruction, Width } from "../../cpu/instruction.js";
 import { TRANSLATABLE } from "../../cpu/semantics/translatable.js";
-import { type Slot, slotAddress } from "../../cpu/slots.js";
+import { Slot, slotAddress } from "../../cpu/slots.js";
 import { Effects, type Settings, widthOfSlot } from "../effects.js";
 import { Node, Special, type Value } from "../expressions.js";
 import { NO_PROGRESS, type Statement, type Store } from "../statements.js";
@@ -69,7 +69,9 @@ export class TemplateRecorder extends Effects implements Backend<Value> {
       if (value === undefined) return;
       statements.push({ kind: "store", width, address: slotAddress(slot), value, isOnDevice: 0 });
     });
-    const exit = this.target === this.next ? goingOn : Ending.Jump;
+    // The 8086's POP CS and MOV CS go on at the next offset, which is then somewhere else.
+    const isJump = this.target !== this.next || this.changes[Slot.Cs] !== undefined;
+    const exit = isJump ? Ending.Jump : goingOn;
     return [...statements, { kind: "leave", progress: NO_PROGRESS, place: this.target, exit }];
   }
 

@@ -8,7 +8,7 @@ import type { Host } from "../host.js";
 import type { Pacing } from "../pacing.js";
 import { SAMPLE } from "../profile.js";
 import { EXIT_BITS, EXIT_MASK, Exit } from "../statements.js";
-import { type Code, compile, type HostFunction } from "../wasm.js";
+import { type Code, compile, type HostFunction, unlessRefused } from "../wasm.js";
 import { TemplateEmitter, templateLoop } from "./emitter.js";
 import { Keys, MOST_TEMPLATES } from "./keys.js";
 import { generalise, keyLength, patternOf } from "./patterns.js";
@@ -87,18 +87,26 @@ export class Templates {
     if (behaviourOf(instruction, this.cpu).isTranslatable) this.wanted.set(pattern, instruction);
   }
 
+  /** If the engine refuses the larger function, the old one stays, and the new patterns are left to the interpreter. */
   private rebuild(): void {
-    const { cpu, templates } = this;
-    for (const [pattern, instruction] of this.wanted) {
-      const addressMask = valueOfLocal(TemplateLocal.AddressMask, -1);
-      const settings: Settings = { traits: cpu.traits, addressMask, checksReads: true, wideRegisters: 0 };
-      const statements = onceWidthsAreKnown(settings, () => new TemplateRecorder(instruction, settings).record());
-      const { code, locals } = new TemplateEmitter(statements, templates.length, this.host);
-      this.locals = Math.max(this.locals, locals);
-      this.compiled.set(pattern, templates.push(code));
-    }
+    const wanted = [...this.wanted];
     this.wanted.clear();
-    const memory = cpu.memory.wasm as WebAssembly.Memory;
-    this.loop = compile({ parameters: 3, locals: this.locals, code: templateLoop(templates), memory, imports: [] });
+    const earlier = this.templates.length;
+    const added = wanted.map(([, instruction], index) => this.emit(instruction, earlier + index));
+    const code = templateLoop([...this.templates, ...added]);
+    const memory = this.cpu.memory.wasm as WebAssembly.Memory;
+    const loop = unlessRefused(() => compile({ parameters: 3, locals: this.locals, code, memory, imports: [] }));
+    if (!loop) return;
+    this.loop = loop;
+    for (const [index, [pattern]] of wanted.entries()) this.compiled.set(pattern, this.templates.push(added[index]));
+  }
+
+  private emit(instruction: Instruction, earlierTemplates: number): Code {
+    const addressMask = valueOfLocal(TemplateLocal.AddressMask, -1);
+    const settings: Settings = { traits: this.cpu.traits, addressMask, checksReads: true, wideRegisters: 0 };
+    const statements = onceWidthsAreKnown(settings, () => new TemplateRecorder(instruction, settings).record());
+    const { code, locals } = new TemplateEmitter(statements, earlierTemplates, this.host);
+    this.locals = Math.max(this.locals, locals);
+    return code;
   }
 }

@@ -1,0 +1,152 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Debugger } from "../../emulator/index.js";
+import { assembleGuest, loadGuest } from "../support/guest.js";
+import { expectSameState } from "./same-state.js";
+
+/** A machine with the translator, and one that runs each instruction alone. */
+function pairOf(program, options = {}) {
+  const [machine, traced] = [true, false].map((translator) => loadGuest(program, { ...options, translator }).machine);
+  traced.board.cpu.tracer = () => {};
+  return { machine, traced, pacing: machine.board.translator.pacing };
+}
+
+function runBoth({ machine, traced }, limits) {
+  const stop = machine.run(limits);
+  expect(stop).toEqual(traced.run(limits));
+  expectSameState(machine, traced);
+  return stop;
+}
+
+/** A paragraph further on, the same offset holds other instructions. */
+const loadingCs = (load) => `again: mov ax, cs
+  inc ax
+  ${load}
+  times 16 dec bx
+  add si, 3
+  dec ax
+  push ax
+  mov ax, again
+  push ax
+  retf`;
+
+/** Copies a procedure to a far address, from where its bytes wrap round, and keeps calling it. */
+const wrappingAt = (segment, offset) => `mov ax, ${segment}
+  mov es, ax
+  mov di, ${offset}
+  mov si, procedure
+  mov cx, end - procedure
+  rep movsb
+  again: call ${segment}:${offset}
+  times 40 inc si
+  jmp again
+  procedure: times 40 add bx, 1234h
+  retf
+  end:`;
+
+test.each([
+  ["POP CS", "8086", loadingCs("push ax\ndb 0Fh")],
+  ["MOV CS", "8086", loadingCs("db 8Eh, 0C8h")],
+  ["MOV CS from memory", "8086", loadingCs("mov [9000h], ax\ndb 8Eh, 0Eh, 00h, 90h")],
+  ["code across the end of its segment", "8086", wrappingAt(0x3000, 0xff81)],
+  ["code behind the A20 gate", "386", wrappingAt(0xffff, 0x8010)],
+  ["a store into the next opcode", "286", "again: xor byte [next], 8\nnext: inc bx\ntimes 9 inc si\njmp again"],
+  [
+    "a push into the next instruction",
+    "386",
+    "cli\nagain: xor ax, 0909h\nor ax, 4242h\nmov sp, next + 2\npush ax\nnext: inc bx\ninc bx\ninc si\njmp again",
+  ],
+  [
+    "one register as both operands",
+    "386",
+    "again: add eax, 9E3779B9h\nadc ah, al\nadd ah, ah\nmovsx eax, ah\nrol cl, cl\nimul cx, cx, 77\nmul dx\nsbb ecx, eax\njmp again",
+  ],
+])("templates follow %s", (_, cpu, source) => {
+  const pair = pairOf(source, { cpu });
+  pair.pacing.prefersTemplates = true;
+  for (let stop = 0; stop < 4; stop++) runBoth(pair, { instructions: 2501 });
+  expect(pair.pacing.templateInstructions).toBeGreaterThan(pair.machine.instructions / 4);
+});
+
+const PROCEDURES = Array.from({ length: 600 }, (_, number) => number);
+/** It has no hot spot, so regions would not repay their cost. */
+const LARGE = assembleGuest(`mov di, 40
+  round: ${PROCEDURES.map((n) => `push di\ncall procedure${n}`).join("\n")}
+  dec di
+  jz done
+  jmp round
+  done: int 20h
+  ${PROCEDURES.map(
+    (n) => `procedure${n}: push bp
+      mov bp, sp
+      add ax, [0C000h + ${2 * n}]
+      rol ax, ${1 + (n % 7)}
+      test byte [bp + 4], ${1 << (n % 6)}
+      jz .skip
+      add ax, ${37 * n}
+      mov [0C000h + ${2 * ((7 * n) % 600)}], ax
+      .skip: pop bp
+      ret 2`,
+  ).join("\n")}`).bytes;
+
+test("a large program comes to run from templates by itself, with the interpreter's result", () => {
+  const pair = pairOf(LARGE);
+  runBoth(pair, { instructions: 150_001 });
+  expect(runBoth(pair, { seconds: 10 }).reason).toBe("exit");
+  expect(pair.pacing.templateInstructions).toBeGreaterThan(pair.machine.instructions / 2);
+});
+
+test("the debugger stops, steps and goes back in a program that runs from templates", () => {
+  const [machine, interpreted] = [true, false].map((translator) => loadGuest(LARGE, { translator }).machine);
+  const debuggers = [new Debugger(machine), new Debugger(interpreted)];
+  const move = (motion) => {
+    const [stop, expected] = debuggers.map((debug) => debug.move(motion));
+    expect(stop).toEqual(expected);
+    expectSameState(machine, interpreted);
+    return stop.reason;
+  };
+  move({ kind: "go-to", instructions: 150_000 });
+  expect(machine.board.translator.pacing.templateInstructions).toBeGreaterThan(50_000);
+  const { cs, ip } = machine.registers;
+  const requests = [
+    { kind: "code", location: { segment: cs, offset: ip } },
+    { kind: "memory", location: { segment: cs, offset: 0xc100 }, access: "read", length: 2 },
+  ];
+  for (const request of requests) {
+    for (const debug of debuggers) debug.addBreakpoint(request);
+    for (const isBackward of [false, false, true]) {
+      expect(move({ kind: "continue", isBackward })).toMatch(/breakpoint|watch/);
+      for (const kind of ["out", "over", "step"]) move({ kind, isBackward });
+    }
+  }
+});
+
+/** Has the engine throw `error` for each module that `isRefused` picks by its number, and counts them. */
+function refuseModules(error, isRefused) {
+  const { Module } = WebAssembly;
+  const counts = { modules: 0, refusals: 0 };
+  const spy = vi.spyOn(WebAssembly, "Module").mockImplementation(function compile(bytes) {
+    if (!isRefused(counts.modules++)) return new Module(bytes);
+    counts.refusals++;
+    throw error;
+  });
+  onTestFinished(() => spy.mockRestore());
+  return counts;
+}
+
+test.each([
+  ["any templates", (module) => module > 0],
+  ["more templates", (module) => module > 3],
+  ["some templates", (module) => module % 2 === 1],
+])("a program runs on where the engine has no room for %s", (_, isRefused) => {
+  const counts = refuseModules(new RangeError("out of memory"), isRefused);
+  const pair = pairOf(LARGE);
+  pair.pacing.prefersTemplates = true;
+  runBoth(pair, { instructions: 20_000 });
+  expect(counts.refusals).toBeGreaterThan(0);
+});
+
+test("a page that forbids WebAssembly is asked only once", () => {
+  const counts = refuseModules(new WebAssembly.CompileError("refused by the policy"), () => true);
+  runBoth(pairOf(LARGE), { instructions: 50_000 });
+  expect(counts.refusals).toBe(1);
+});
