@@ -114,3 +114,13 @@ test("a picture that is kept up step by step is the one drawn afresh, and names 
     fc.assert(fc.property(fc.constant(mode), actions, run), options);
   }
 });
+
+test.each([3, 0x12, 0x13])(
+  "mode %i gives its unchanged picture again after a host has sent the buffer away",
+  (mode) => {
+    const { machine } = pcInMode(mode);
+    const { buffer } = machine.screen().rgba;
+    const sent = Buffer.from(structuredClone(buffer, { transfer: [buffer] }));
+    expect(sent.equals(Buffer.from(machine.screen().rgba))).toBe(true);
+  },
+);

@@ -67,13 +67,14 @@ export class Renderer {
     const key = `${registersKey} ${this.palette.revision} ${rewound.size && this.beam.frame}`;
     const window = this.chainedWindow(raster);
     const hasBlinked = (this.beam.frame ^ this.blinking.frame) & this.blinking.blinkers;
-    if (key === this.drawnFrom && !hasBlinked && !window && !this.videoMemory.hasChanged) return this.frame;
+    const { width, height } = raster;
+    // A host that has sent the buffer to another thread leaves an empty one.
+    const fits = width === this.frame.width && 4 * width * height === this.frame.rgba.length;
+    if (fits && key === this.drawnFrom && !hasBlinked && !window && !this.videoMemory.hasChanged) return this.frame;
     this.drawnFrom = key;
     this.blinking = { frame: this.beam.frame, blinkers: 0 };
 
-    const { width, height } = raster;
-    // A host that has sent the buffer to another thread leaves an empty one.
-    if (width !== this.frame.width || 4 * width * height !== this.frame.rgba.length) {
+    if (!fits) {
       this.frame = blankFrame(width, height, this.frame.version);
       this.sourcesRaster = undefined;
     }
