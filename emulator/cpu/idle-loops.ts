@@ -32,6 +32,7 @@ export class IdleLoops {
     this.cpu.evaluator.isStepping = false;
   }
 
+  /** Those that are not steady reads. */
   private get portAccesses(): number {
     return this.cpu.ports.unsteadyAccesses;
   }
@@ -88,6 +89,7 @@ export class IdleLoops {
     const { lastPort: port, lastValue: first } = ports;
     const { otherEffects } = this;
     const states = new Map([[first, this.moment()]]);
+    // Each is a value that was read, and the one that followed it.
     const pairs = new Set<number>();
     const possiblePairs = flicker.bit === 0 ? 1 : 4;
     let cost: string | undefined;

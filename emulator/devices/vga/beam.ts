@@ -14,6 +14,7 @@ import type { VgaState } from "./state.js";
 /** Dots a millisecond, by Miscellaneous Output's clock select. The third is a super VGA's, for 800x600. */
 const DOT_CLOCKS: readonly number[] = [25175, 28322, 40000, 25175];
 
+/** A flicker is said to end this much early, so that rounding cannot put its end too late. */
 const ROUNDING_LINES = 0.1;
 
 enum Status {
@@ -69,7 +70,7 @@ export class Beam {
     return isBlank ? Status.DisplayDisabled : 0;
   }
 
-  /** Until the vertical retrace starts or ends, the status shows only each line's blanking, and below the picture not that. */
+  /** Between the edges of the vertical retrace, only each line's blanking changes the status, and only in the picture. */
   get flicker(): Flicker {
     const { line, totalLines } = this;
     const end = Math.min(...[this.retraceStart, this.retraceEnd, totalLines].filter((each) => each > line));
