@@ -1,6 +1,6 @@
 import type { Memory } from "../../core/memory.js";
+import { planarPixel } from "../../devices/vga/columns.js";
 import { EACH_PLANE, spreadOverPlanes } from "../../devices/vga/planes.js";
-import { planarPixel } from "../../devices/vga/scan-lines.js";
 import type { Vga } from "../../devices/vga/vga.js";
 
 export interface Rectangle {

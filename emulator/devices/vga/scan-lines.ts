@@ -17,8 +17,6 @@ import {
 } from "./registers.js";
 import type { VgaState } from "./state.js";
 
-export { planarPixel } from "./columns.js";
-
 const BLINKING = 0x80;
 const SECOND_FONT = 0x08;
 /** Blue on black is underlined, as on the monochrome adapter. */
