@@ -5,7 +5,17 @@ import type { Host } from "./host.js";
 import { contains, type Layout, type Part } from "./layout.js";
 import { ALL_SLOTS, findLiveSlots } from "./liveness.js";
 import { StatementEmitter } from "./statement-emitter.js";
-import { type Block, type Branch, type CallOut, Exit, type Goto, type Progress, type Transfer } from "./statements.js";
+import {
+  type Block,
+  type Branch,
+  type CallOut,
+  Exit,
+  type Goto,
+  offsetOf,
+  type Progress,
+  segmentBaseOf,
+  type Transfer,
+} from "./statements.js";
 import { Local } from "./values.js";
 import { LOADS, STORES, Wasm } from "./wasm.js";
 
@@ -15,8 +25,8 @@ interface PartLabel {
   readonly isLoop: boolean;
 }
 
-/** What a branch can name. "leave" stores the locals and returns, and "return" only returns. */
-type Label = PartLabel | "leave" | "return" | "other";
+/** What a branch can name. "leave" stores the locals and returns. "return" and "jumped" only return, for their reasons. */
+type Label = PartLabel | "leave" | "jumped" | "return" | "other";
 
 /**
  * Emits a region as `(label, budget) => budget`. Slots live in locals from its start to its end, and around each call
@@ -105,6 +115,7 @@ export class Emitter extends StatementEmitter<Label> {
     code.get(Local.Budget);
     this.returnIfBudgetIsLow();
     this.loadSlots();
+    this.open(Wasm.Block, "jumped");
     this.open(Wasm.Block, "leave");
     this.emitParts(this.layout.parts, true);
     this.close();
@@ -115,8 +126,9 @@ export class Emitter extends StatementEmitter<Label> {
     code.constant(0).get(Local.Exit).access(Wasm.Store32, slotAddress(Slot.Exit));
     code.get(Local.Budget).op(Wasm.Return);
     this.close();
-    code.constant(0).constant(Exit.Budget).access(Wasm.Store32, slotAddress(Slot.Exit));
-    code.get(Local.Budget);
+    code.setSlot(Slot.Exit, Exit.Jump).get(Local.Budget).op(Wasm.Return);
+    this.close();
+    code.setSlot(Slot.Exit, Exit.Budget).get(Local.Budget);
   }
 
   /** Each part follows the end of a block, so that a branch out of that block is a jump to it. */
@@ -179,12 +191,15 @@ export class Emitter extends StatementEmitter<Label> {
   }
 
   private emitCallOut({ progress, place, count, end, isVolatile }: CallOut): void {
+    const { code, host } = this;
     this.advance(progress);
     this.storeSlots();
-    this.code.get(Local.Budget).constant(place).constant(count).constant(end);
-    this.call(isVolatile ? this.host.runVolatile : this.host.interpret);
-    this.code.tee(Local.Budget);
+    code.setSlot(Slot.Cs, segmentBaseOf(place)).setSlot(Slot.Ip, offsetOf(place)).get(Local.Budget).constant(count);
+    this.call(isVolatile ? host.runVolatile : host.interpret);
+    code.tee(Local.Budget);
     this.returnIfBudgetIsLow();
+    code.slot(Slot.Cs).with(Wasm.Shl, 12).slot(Slot.Ip).op(Wasm.Or).with(Wasm.Xor, end);
+    code.indexed(Wasm.BrIf, this.depthOf("jumped"));
     this.loadSlots();
   }
 

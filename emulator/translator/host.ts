@@ -1,12 +1,10 @@
 import type { Cpu } from "../cpu/cpu.js";
 import type { Width } from "../cpu/instruction.js";
-import { Slot } from "../cpu/slots.js";
-import { offsetOf, type Place, placeOf, segmentBaseOf } from "./statements.js";
 
 /** What translated code calls. */
 export interface Host {
-  /** Runs `count` instructions from `place` on. Gives the new budget, or 0 if they did not get to `end`. */
-  readonly interpret: (budget: number, place: number, count: number, end: number) => number;
+  /** Runs `count` instructions from CS:IP on, or fewer if one jumps, and gives the new budget. */
+  readonly interpret: (budget: number, count: number) => number;
   /** The same, for instructions that keep changing. */
   readonly runVolatile: Host["interpret"];
   readonly read: (width: number, address: number) => number;
@@ -16,26 +14,16 @@ export interface Host {
 
 /** Translated code's budget is the clock's, less the interpreter's floor. */
 export function createHost({ clock, interpreter, evaluator }: Cpu, runVolatile: (count: number) => void): Host {
-  const { slots } = evaluator;
-  const begin = (budget: number, place: Place): void => {
-    clock.budget = budget + interpreter.floor;
-    slots[Slot.Cs] = segmentBaseOf(place);
-    slots[Slot.Ip] = offsetOf(place);
-  };
-  const finish = (end: Place): number => {
-    if (placeOf(slots[Slot.Cs], slots[Slot.Ip]) !== end || clock.budget < interpreter.floor) interpreter.pause();
-    return clock.budget - interpreter.floor;
-  };
   return {
-    interpret(budget: number, place: Place, count: number, end: Place): number {
-      begin(budget, place);
+    interpret(budget: number, count: number): number {
+      clock.budget = budget + interpreter.floor;
       interpreter.runUntilJump(count, true);
-      return finish(end);
+      return clock.budget - interpreter.floor;
     },
-    runVolatile(budget: number, place: Place, count: number, end: Place): number {
-      begin(budget, place);
+    runVolatile(budget: number, count: number): number {
+      clock.budget = budget + interpreter.floor;
       runVolatile(count);
-      return finish(end);
+      return clock.budget - interpreter.floor;
     },
     read: (width: number, address: number): number => evaluator.load(width as Width, address),
     write(width: number, address: number, value: number): number {

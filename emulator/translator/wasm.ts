@@ -74,7 +74,7 @@ export const NO_RESULT = 0x40;
 const FUNCTION_TYPE = 0x60;
 const FUNCTION_REFERENCE = 0x70;
 /** Type n takes n integers and gives one. */
-const TYPE_COUNT = 5;
+const TYPE_COUNT = 4;
 const IMPORT_MODULE = "pc";
 /** Engines keep a typed array of up to this size on their own heap, where it is quick to make. */
 const FIRST_CAPACITY = 64;
@@ -151,6 +151,10 @@ export class Code {
   /** Loads from the register file. */
   slot(slot: Slot): this {
     return this.constant(0).access(Wasm.Load32, slotAddress(slot));
+  }
+
+  setSlot(slot: Slot, value: number): this {
+    return this.constant(0).constant(value).access(Wasm.Store32, slotAddress(slot));
   }
 
   open(opcode: Wasm.Block | Wasm.Loop | Wasm.If): this {
