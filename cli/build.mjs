@@ -1,4 +1,4 @@
-// Bundles the command for a quick start: one script, its bytecode, and the launcher that joins the two.
+// Bundles the command for a quick start: two scripts, their bytecode, and the launcher that picks one.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -60,12 +60,22 @@ function onFirstUse(...packages) {
   return { name: namespace, setup };
 }
 
-async function bundle() {
+/** Leaves out all that the command loads on demand, but for a headless run. */
+const plainRunOnly = {
+  name: "plain-run-only",
+  setup(hooks) {
+    const isLeftOut = ({ kind, path: name }) => kind === "dynamic-import" && name !== "./headless.js";
+    hooks.onResolve({ filter: /^\./ }, (from) => (isLeftOut(from) ? { path: from.path, external: true } : undefined));
+  },
+};
+
+async function bundle(...plugins) {
   const { outputFiles } = await build({
     ...OPTIONS,
     entryPoints: ["cli/main.ts"],
     write: false,
     plugins: [
+      ...plugins,
       bypassIndex(),
       onFirstUse("fflate", "node:child_process", "node:os", "node:tty"),
       separateSemantics,
@@ -93,6 +103,7 @@ function cacheBytecode(folder) {
 export async function buildCommand(folder) {
   await build({ ...OPTIONS, entryPoints: { realmode: "cli/launcher.ts" }, outdir: folder });
   fs.writeFileSync(path.join(folder, "command.js"), await bundle());
+  fs.writeFileSync(path.join(folder, "plain-run.js"), await bundle(plainRunOnly));
   fs.writeFileSync(path.join(folder, "package.json"), '{ "type": "commonjs" }\n');
   cacheBytecode(folder);
 }
