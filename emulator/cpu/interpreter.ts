@@ -27,6 +27,8 @@ export class Interpreter {
   floor = 0;
   /** How many instructions it has run itself. */
   steps = 0;
+  /** How many of those it ran freely, and not on a call from translated code, a debugger or the watch for idle loops. */
+  freeSteps = 0;
 
   constructor(
     private readonly x: Evaluator,
@@ -41,7 +43,9 @@ export class Interpreter {
     accelerator?.arrive(undefined);
     const longest = accelerator ? LONGEST_RUN : LONGEST_RUN_ALONE;
     while (clock.budget > this.floor) {
+      const { steps } = this;
       const last = this.runUntilJump(Math.min(clock.budget - this.floor, longest), accelerator !== undefined);
+      this.freeSteps += this.steps - steps;
       if (this.x.get(Slot.Ip) !== this.x.next) accelerator?.arrive(last);
       else accelerator?.pass();
     }

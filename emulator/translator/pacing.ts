@@ -71,7 +71,6 @@ export class Pacing {
   private spent = 0;
   private advanced = 0;
   private lastSample = 0;
-  private calledOutSteps = 0;
   private readonly rewrites: Map<number, { count: number; at: number }> = new Map();
 
   constructor(private readonly cpu: Cpu) {}
@@ -104,8 +103,7 @@ export class Pacing {
     return true;
   }
 
-  noteExit(instructions: number, calledOutSteps: number): void {
-    this.calledOutSteps += calledOutSteps;
+  noteExit(instructions: number): void {
     this.translatedInstructions += instructions;
     this.exits++;
   }
@@ -154,7 +152,7 @@ export class Pacing {
 
   /** What templates could have spared it. */
   private get interpreterWork(): number {
-    return this.cpu.interpreter.steps - this.calledOutSteps + DECODE_COST * this.cpu.code.decodes;
+    return this.cpu.interpreter.freeSteps + DECODE_COST * this.cpu.code.decodes;
   }
 
   private takeSample(): number {

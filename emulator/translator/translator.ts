@@ -143,11 +143,10 @@ export class Translator implements Accelerator {
   private counted(run: () => number): number {
     const { clock, interpreter, evaluator } = this.cpu;
     const { pacing } = this;
-    const { steps } = interpreter;
     const before = clock.instructions - pacing.instructionsElsewhere();
     const left = run();
     clock.budget = left + interpreter.floor;
-    pacing.noteExit(clock.instructions - pacing.instructionsElsewhere() - before, interpreter.steps - steps);
+    pacing.noteExit(clock.instructions - pacing.instructionsElsewhere() - before);
     return evaluator.get(Slot.Exit);
   }
 
