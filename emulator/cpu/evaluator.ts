@@ -38,8 +38,9 @@ export class Evaluator extends Integers implements Backend<number> {
     this.bytes = new Uint8Array(memory.buffer, REGISTERS_OFFSET, 4 * Slot.Count);
   }
 
-  /** Sets `start` and `next` for the instruction at CS:IP, which translated code runs or has run. */
+  /** Makes the instruction at CS:IP the current one. */
   takeUp(cached: CachedInstruction): void {
+    if (cached.looksAtItself === true) this.current = cached;
     this.start = this.slots[Slot.Ip];
     this.next = (this.start + cached.length) & 0xffff;
   }

@@ -61,6 +61,21 @@ export class Interpreter {
   }
 
   /**
+   * `step`, for a trap or a port in translated code. An engine learns what each call leads to, and can inline this one,
+   * which sees few kinds of instruction.
+   */
+  stepForTranslatedCode(): void {
+    const { x, clock } = this;
+    const cached = this.code.at(x.get(Slot.Cs), x.get(Slot.Ip));
+    x.takeUp(cached);
+    x.jump(x.next);
+    clock.budget = (clock.budget - 1) | 0;
+    cached.execute(x, cached.instruction);
+    if (cached.isOverwritten === true) this.finishRounds(cached);
+    this.steps++;
+  }
+
+  /**
    * Runs from one to `most` instructions, and gives the last. It is the one hot loop, so it calls as little as it can,
    * and spares the engine tests for overflow with `| 0` and for truthiness with `=== true`.
    */

@@ -194,8 +194,12 @@ export class Emitter extends StatementEmitter<Label> {
     const { code, host } = this;
     this.advance(progress);
     this.storeSlots();
-    code.setSlot(Slot.Cs, segmentBaseOf(place)).setSlot(Slot.Ip, offsetOf(place)).get(Local.Budget).constant(count);
-    this.call(isVolatile ? host.runVolatile : host.interpret);
+    code.setSlot(Slot.Cs, segmentBaseOf(place)).setSlot(Slot.Ip, offsetOf(place)).get(Local.Budget);
+    if (count === 1 && !isVolatile) this.call(host.step);
+    else {
+      code.constant(count);
+      this.call(isVolatile ? host.runVolatile : host.interpret);
+    }
     code.tee(Local.Budget);
     this.returnIfBudgetIsLow();
     code.slot(Slot.Cs).with(Wasm.Shl, 12).slot(Slot.Ip).op(Wasm.Or).with(Wasm.Xor, end);

@@ -5,6 +5,8 @@ import type { Width } from "../cpu/instruction.js";
 export interface Host {
   /** Runs `count` instructions from CS:IP on, or fewer if one jumps, and gives the new budget. */
   readonly interpret: (budget: number, count: number) => number;
+  /** The same for one. */
+  readonly step: (budget: number) => number;
   /** The same, for instructions that keep changing. */
   readonly runVolatile: Host["interpret"];
   readonly read: (width: number, address: number) => number;
@@ -15,6 +17,11 @@ export interface Host {
 /** Translated code's budget is the clock's, less the interpreter's floor. */
 export function createHost({ clock, interpreter, evaluator }: Cpu, runVolatile: (count: number) => void): Host {
   return {
+    step(budget: number): number {
+      clock.budget = budget + interpreter.floor;
+      interpreter.stepForTranslatedCode();
+      return clock.budget - interpreter.floor;
+    },
     interpret(budget: number, count: number): number {
       clock.budget = budget + interpreter.floor;
       interpreter.runUntilJump(count, true);
