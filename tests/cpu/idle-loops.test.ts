@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadGuest } from "../support/guest.js";
+import { expectSameState } from "../translator/same-state.js";
 
 const POLLS = {
   "the tick count": "mov ax, 40h\nmov ds, ax\nagain: mov ax, [6Ch]\nsame: cmp ax, [6Ch]\nje same\ninc bx\njmp again",
@@ -20,18 +21,12 @@ const COUNTING = {
 /** A tracer has every instruction run, and so shows what the result must be. */
 function runBothWays(source) {
   return [false, true].map((isTraced) => {
-    const { machine } = loadGuest(source, { translator: false, speed: 2000 });
+    const { machine } = loadGuest(source, { translator: false, speed: 1000 });
     if (isTraced) machine.board.cpu.tracer = () => {};
     machine.schedule([{ seconds: 0.1, action: "press", key: "KeyA" }]);
     machine.run({ seconds: 0.3173 });
     return machine;
   });
-}
-
-function expectSameState(free, traced) {
-  const [{ cpu, clock, memory }, expected] = [free.snapshot(), traced.snapshot()];
-  expect({ cpu, clock }).toEqual({ cpu: expected.cpu, clock: expected.clock });
-  expect(Buffer.compare(memory.ram, expected.memory.ram)).toBe(0);
 }
 
 test.each(Object.entries(POLLS))("a loop that polls %s is skipped, and nothing shows it", (_, source) => {
