@@ -142,11 +142,14 @@ export abstract class Effects extends Expressions {
   }
 
   private isOnDevice(width: Width, address: Value): Value {
-    return this.mayReachDevice ? this.and(new Node(Special.Guards, -1, address, width), Guard.Device * EACH_BYTE) : 0;
+    return this.mayReachDevice ? this.guardBits(width, address, Guard.Device) : 0;
   }
 
   private guards(width: Width, address: Value, wanted: number): Value {
-    const all = new Node(Special.Guards, -1, address, width);
-    return this.and(all, (this.mayReachDevice ? wanted & ~Guard.Device : wanted) * EACH_BYTE);
+    return this.guardBits(width, address, this.mayReachDevice ? wanted & ~Guard.Device : wanted);
+  }
+
+  private guardBits(width: Width, address: Value, mask: number): Value {
+    return this.and(new Node(Special.Guards, -1, address, width), mask * EACH_BYTE);
   }
 }

@@ -26,7 +26,7 @@ interface PartLabel {
 }
 
 /** What a branch can name. "leave" stores the locals and returns. "return" and "jumped" only return, for their reasons. */
-type Label = PartLabel | "leave" | "jumped" | "return" | "other";
+type Label = PartLabel | "leave" | "jumped" | "return";
 
 /**
  * Emits a region as `(label, budget) => budget`. Slots live in locals from its start to its end, and around each call
@@ -225,7 +225,7 @@ export class Emitter extends StatementEmitter<Label> {
   }
 
   private jumpTo(target: Block): void {
-    const leadsThere = (label: Label): boolean =>
+    const leadsThere = (label: Label | "other"): boolean =>
       typeof label === "object" && (label.isLoop ? label.part.head === target : contains(label.part, target));
     const label = this.labels.findLast(leadsThere) as PartLabel;
     if (label.part.hasSideEntries) this.code.constant(target.index).set(Local.Label);

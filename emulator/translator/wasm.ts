@@ -103,7 +103,7 @@ export class Code {
     return this;
   }
 
-  /** Bytes after their count, as a section, a name or a list of types is. */
+  /** Bytes after their count, as a section or a function's body is. */
   sized(bytes: ArrayLike<number>): this {
     return this.unsigned(bytes.length).append(bytes);
   }

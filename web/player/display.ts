@@ -25,7 +25,6 @@ export class Display {
   private readonly context: CanvasRenderingContext2D = contextOf(this.canvas);
   /** It shares the frame's buffer. */
   private image: ImageData = new ImageData(1, 1);
-  private isEnlarged = false;
   private shownVersion = 0;
   private shownWidth = 0;
 
@@ -90,13 +89,13 @@ export class Display {
     canvas.width = image.width * factor(zoomX);
     canvas.height = image.height * factor(zoomY);
     canvas.style.imageRendering = isSmoothed ? "auto" : "pixelated";
-    this.isEnlarged = factor(zoomX) * factor(zoomY) > 1;
     this.context.imageSmoothingEnabled = false;
     this.draw(0, image.height);
   }
 
   private draw(top: number, rows: number): void {
-    const { canvas, context, source, image, isEnlarged } = this;
+    const { canvas, context, source, image } = this;
+    const isEnlarged = canvas.width > image.width || canvas.height > image.height;
     (isEnlarged ? contextOf(source) : context).putImageData(image, 0, 0, 0, top, image.width, rows);
     if (!isEnlarged) return;
     const factor = canvas.height / image.height;
